@@ -1,0 +1,29 @@
+"""Date ancient human genomes from their DNA. The functions are described in docs/api.md."""
+
+from importlib import import_module
+from typing import Any
+
+from tps_galaxy.version import __version__
+
+# Each name is imported on first use, so that a command loads only the libraries that it needs.
+_MODULE_OF = {
+    "InputError": "errors",
+    "Components": "genotypes.profiles",
+    "Genotypes": "genotypes.matrix",
+    "Profiles": "genotypes.profiles",
+    "Samples": "genotypes.samples",
+    "Variants": "genotypes.variants",
+    "simulate_transect": "simulate",
+}
+
+__all__ = ["__version__", *_MODULE_OF]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

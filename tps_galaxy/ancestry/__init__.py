@@ -1,0 +1,1 @@
+"""The admixture model: fitting, projection and clustering of profiles."""

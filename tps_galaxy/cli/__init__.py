@@ -1,0 +1,1 @@
+"""The tps program: one module per command."""

@@ -1,0 +1,90 @@
+"""Kinds of option that several commands share."""
+
+import argparse
+import inspect
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tps_galaxy.errors import InputError
+
+
+class InputPath(str):
+    """The `type` of an option that names a file to read."""
+
+
+class OutputPath(str):
+    """The `type` of an option that names a file to write."""
+
+
+def bounded(kind: type, low: float, high: float = math.inf) -> Callable[[str], Any]:
+    """The `type` of an option that takes an int or a float between two bounds."""
+
+    def parse(text: str) -> Any:
+        try:
+            value = kind(text)
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            limits = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+            raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * (kind is int)}number {limits}")
+        return value
+
+    return parse
+
+
+class Settings:
+    """Options that are keywords of an API function, which alone holds their defaults."""
+
+    def __init__(self, parser: argparse.ArgumentParser, function: Callable[..., Any]) -> None:
+        self._parser = parser
+        self._parameters = inspect.signature(function).parameters
+        self._names: list[str] = []
+        parser.set_defaults(setting_names=self._names)
+
+    def add(self, flag: str, **details: Any) -> None:
+        action = self._parser.add_argument(flag, **details)
+        default = self._parameters[action.dest].default
+        if default is not inspect.Parameter.empty:
+            action.default = default
+            if default is not None and not isinstance(default, bool):
+                action.help = f"{action.help} (default: %(default)s)"
+        self._names.append(action.dest)
+
+    def add_threads_and_seed(self) -> None:
+        self.add(
+            "--threads", type=bounded(int, 1, 1024), metavar="N", help="threads (default: all cores, up to 8)"
+        )
+        seed: dict[str, Any] = {"type": bounded(int, 0, 2**32 - 1), "metavar": "N"}
+        if "seed" in self._parameters:
+            self.add("--seed", help="seed of the random choices", **seed)
+        else:
+            self._parser.add_argument("--seed", help="no effect: this command makes no random choice", **seed)
+
+
+def settings_of(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords to call the API function with."""
+    return {name: getattr(args, name) for name in args.setting_names}
+
+
+def add_output(
+    parser: argparse.ArgumentParser, flag: str, metavar: str, help: str, required: bool = False
+) -> None:
+    parser.add_argument(flag, type=OutputPath, metavar=metavar, help=help, required=required)
+
+
+def add_report(parser: argparse.ArgumentParser) -> None:
+    add_output(parser, "--report", "FILE.pdf", "also write a report with figures")
+
+
+def refuse_overwriting_inputs(args: argparse.Namespace) -> None:
+    values = [
+        item for value in vars(args).values() for item in (value if isinstance(value, list) else [value])
+    ]
+    inputs = {Path(value).resolve() for value in values if isinstance(value, InputPath)}
+    for value in values:
+        if isinstance(value, OutputPath) and Path(value).is_file() and Path(value).resolve() in inputs:
+            raise InputError(
+                f"{value}: this is both an input and an output; choose another name for the output"
+            )

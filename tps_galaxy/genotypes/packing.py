@@ -1,0 +1,67 @@
+"""Calls at two bits each, in PLINK's coding: one row per SNP, the first sample in a byte's low bits.
+
+Unpacked, a call is the number of copies of the counted allele (0, 1 or 2) or `MISSING`.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from tps_galaxy.genotypes.arrays import Bytes
+
+MISSING = 3
+ALL_MISSING = 0b01010101
+
+_CALL_OF_CODE = np.array([2, MISSING, 1, 0], dtype=np.uint8)
+CALLS_OF_BYTE = _CALL_OF_CODE[(np.arange(256)[:, None] >> np.arange(0, 8, 2)) & 3]
+
+
+def row_bytes(samples: int) -> int:
+    return (samples + 3) // 4
+
+
+def lookup_table(values: Sequence[float], dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """A table for `decode` that turns the calls 0, 1, 2 and `MISSING` into the four given values."""
+    return np.asarray(values, dtype=dtype)[CALLS_OF_BYTE]
+
+
+def decode(packed: Bytes, table: NDArray[Any]) -> NDArray[Any]:
+    """Values of shape (SNPs, 4 × bytes), the padding included."""
+    return table.take(packed, axis=0).reshape(len(packed), 4 * packed.shape[1])
+
+
+def unpack(packed: Bytes, samples: int) -> Bytes:
+    """Calls of shape (SNPs, samples)."""
+    return decode(packed, CALLS_OF_BYTE)[:, :samples]
+
+
+def pack(calls: NDArray[Any]) -> Bytes:
+    """Pack calls of shape (SNPs, samples). A row's last byte is padded with missing calls."""
+    snps, samples = calls.shape
+    padded = np.full((snps, 4 * row_bytes(samples)), MISSING, dtype=np.uint8)
+    padded[:, :samples] = calls
+    # Multiplying moves the four calls of a 32-bit word side by side into its top byte.
+    joined = ((padded.view("<u4") * np.uint32(0x01041040)) >> 24).astype(np.uint8)
+    low, high = joined & ALL_MISSING, (joined >> 1) & ALL_MISSING
+    return ((high ^ ALL_MISSING) << 1) | (low ^ high ^ ALL_MISSING)
+
+
+def select_samples(packed: Bytes, samples: NDArray[Any]) -> Bytes:
+    """A new packed array of the given samples, padded with missing calls."""
+    count = len(samples)
+    if count and samples[0] % 4 == 0 and (np.diff(samples) == 1).all():
+        first = samples[0] // 4
+        selected = np.array(packed[:, first : first + row_bytes(count)])
+    else:
+        selected = np.zeros((len(packed), row_bytes(count)), dtype=np.uint8)
+        for slot in range(min(4, count)):
+            chosen = samples[slot::4]
+            codes = packed.take(chosen >> 2, axis=1)
+            codes >>= (2 * (chosen & 3)).astype(np.uint8)
+            selected[:, : len(chosen)] |= (codes & 3) * np.uint8(4**slot)
+    if count % 4:
+        used = 4 ** (count % 4) - 1
+        selected[:, -1] = (selected[:, -1] & used) | (ALL_MISSING & ~used)
+    return selected

@@ -1,0 +1,60 @@
+"""Components (allele frequencies), and profiles (each sample's shares of them)."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tps_galaxy.errors import require_unique
+from tps_galaxy.genotypes.arrays import Floats, Ints, Selection, Strings
+from tps_galaxy.genotypes.variants import Variants
+
+# Tables hold this many decimals. Values in memory are rounded alike, so that a file changes no result.
+DECIMALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """`frequencies` has shape (SNPs, components) and is that of each SNP's counted allele."""
+
+    variants: Variants
+    names: tuple[str, ...]
+    frequencies: Floats
+    source: str = "the components"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "frequencies", np.asarray(self.frequencies, np.float64).round(DECIMALS))
+
+    def take(self, snps: Selection) -> "Components":
+        return replace(self, variants=self.variants.take(snps), frequencies=self.frequencies[snps])
+
+    def fingerprint(self, engine: str = "builtin") -> str:
+        """The `components_id` of profiles that this engine projects on these components."""
+        return f"{engine}-{self._digest}"
+
+    @cached_property
+    def _digest(self) -> str:
+        digest = hashlib.sha256(np.rint(self.frequencies * 10**DECIMALS).astype("<i4", order="C").tobytes())
+        digest.update(self.variants.pos.astype("<i8").tobytes())
+        return digest.hexdigest()[:16]
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """`shares` has shape (samples, components). The row of a sample without calls is NaN."""
+
+    ids: Strings
+    names: tuple[str, ...]
+    shares: Floats
+    snps_used: Ints | None = None
+    components_id: str | None = None
+    source: str = "the profiles"
+
+    def __post_init__(self) -> None:
+        require_unique(self.ids, self.source)
+        object.__setattr__(self, "shares", np.asarray(self.shares, np.float64).round(DECIMALS))
+
+    def take(self, samples: Selection) -> "Profiles":
+        used = None if self.snps_used is None else self.snps_used[samples]
+        return replace(self, ids=self.ids[samples], shares=self.shares[samples], snps_used=used)

@@ -1,0 +1,89 @@
+"""What is known about each sample: its date, place and kin."""
+
+import logging
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from tps_galaxy.errors import InputError, examples, require_unique
+from tps_galaxy.genotypes.arrays import Bools, Floats, Selection, Strings
+
+log = logging.getLogger(__name__)
+
+DATING_METHODS = ("direct", "context", "modern", "uncertain")
+NUMBER_COLUMNS = ("date_bp", "date_sd", "lat", "lon")
+# `person` joins the IDs of one individual. `excluded` says why a row is unfit to be a reference.
+COLUMNS = (
+    *("id", "date_bp", "date_sd", "dating_method", "site", "country", "lat", "lon"),
+    *("family", "population", "person", "excluded"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """A table that has all of `COLUMNS`, then any others. Missing numbers are NaN; missing text is empty."""
+
+    table: pd.DataFrame
+    source: str = "the sample table"
+
+    def __post_init__(self) -> None:
+        if "id" not in self.table:
+            raise InputError(f"{self.source}: there is no 'id' column")
+        names = [*COLUMNS, *(name for name in self.table if name not in COLUMNS)]
+        given = self.table.reset_index(drop=True).reindex(columns=names)
+        table = pd.DataFrame(
+            {
+                name: column.astype(float)
+                if name in NUMBER_COLUMNS
+                else column.astype(object).fillna("").map(str)
+                for name, column in given.items()
+            }
+        )
+        require_unique(table["id"], self.source)
+        object.__setattr__(self, "table", table)
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def ids(self) -> Strings:
+        return self.text("id")
+
+    def text(self, column: str) -> Strings:
+        if column not in self.table:
+            raise InputError(
+                f"{self.source}: there is no column {column!r}; it has {examples(list(self.table), 20)}"
+            )
+        return self.table[column].to_numpy(dtype=object)
+
+    def numbers(self, column: str) -> Floats:
+        return self.table[column].to_numpy(dtype=float)
+
+    @property
+    def places(self) -> Floats:
+        """Latitude and longitude, shape (samples, 2)."""
+        return self.table[["lat", "lon"]].to_numpy(dtype=float)
+
+    @property
+    def soundly_dated(self) -> Bools:
+        """The rows that can be learned from: dated, not marked uncertain, and not excluded."""
+        dated = np.isfinite(self.numbers("date_bp")) & (self.text("dating_method") != "uncertain")
+        return dated & (self.text("excluded") == "")
+
+    def take(self, rows: Selection) -> "Samples":
+        return replace(self, table=self.table.iloc[rows])
+
+    def for_ids(self, ids: Strings, source: str) -> "Samples":
+        """One row per given ID, in that order, empty where the table lacks it. Both gaps are counted."""
+        rows = pd.Index(self.ids).get_indexer(ids)
+        unlisted = ids[rows < 0]
+        if len(unlisted) == len(ids):
+            raise InputError(
+                f"{self.source}: none of its IDs ({examples(self.ids)}) is in {source} ({examples(ids)})"
+            )
+        unused = np.delete(self.ids, rows[rows >= 0])
+        for missing, present, absent in ((unlisted, source, self.source), (unused, self.source, source)):
+            if len(missing):
+                log.info(f"{len(missing):,} IDs of {present} are not in {absent}: {examples(missing)}")
+        return replace(self, table=self.table.reindex(rows).assign(id=ids))

@@ -1,0 +1,64 @@
+"""Which samples are not independent of each other, and folds that keep them together."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
+from tps_galaxy.genotypes.samples import Samples
+
+EARTH_RADIUS_KM = 6371.0
+SAME_SITE_KM = 2.0
+
+
+def to_cartesian(places: Floats) -> Floats:
+    """Latitude and longitude as points in space, in km, so that a straight line measures distance."""
+    lat, lon = np.radians(places).T
+    return EARTH_RADIUS_KM * np.column_stack(
+        [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
+    )
+
+
+def site_groups(samples: Samples) -> Ints:
+    """Number the sites: groups linked by a site name, a place within 2 km, a family or a person."""
+    from scipy.spatial import KDTree
+
+    links = [_same_label(samples.text(column)) for column in ("site", "family", "person")]
+    placed = np.flatnonzero(np.isfinite(samples.places).all(axis=1))
+    places, first, place_of = np.unique(
+        samples.places[placed], axis=0, return_index=True, return_inverse=True
+    )
+    links.append(np.column_stack([placed, placed[first[place_of.ravel()]]]))
+    links.append(placed[first[KDTree(to_cartesian(places)).query_pairs(SAME_SITE_KM, output_type="ndarray")]])
+    return _connected(len(samples), links)
+
+
+def label_groups(samples: Samples, columns: Iterable[str]) -> Ints:
+    """Number the connected groups that share a value in any of the columns. Empty cells join nothing."""
+    return _connected(len(samples), [_same_label(samples.text(column)) for column in columns])
+
+
+def assign_folds(groups: Ints, folds: int, *, seed: int) -> Ints:
+    """Deal whole groups at random into folds of about equal size. Returns each sample's fold."""
+    _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    fold_of, filled = np.zeros(len(sizes), dtype=int), np.zeros(folds, dtype=int)
+    for group in np.random.default_rng(seed).permutation(len(sizes)):
+        fold_of[group] = filled.argmin()
+        filled[fold_of[group]] += sizes[group]
+    return fold_of[group_of]
+
+
+def _same_label(labels: Strings) -> Ints:
+    labelled = np.flatnonzero(labels != "")
+    codes = pd.factorize(labels[labelled])[0]
+    return np.column_stack([labelled, labelled[np.unique(codes, return_index=True)[1][codes]]])
+
+
+def _connected(count: int, links: list[Ints]) -> Ints:
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    ends = np.concatenate(links).T
+    graph = coo_matrix((np.ones(ends.shape[1]), (ends[0], ends[1])), shape=(count, count))
+    return connected_components(graph, directed=False)[1]

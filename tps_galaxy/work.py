@@ -1,0 +1,100 @@
+"""Spreading work over threads, and showing how far it has come."""
+
+import os
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_QUIET_SECONDS = 2.0
+_LOG_SECONDS = 15.0
+_MOST_DEFAULT_THREADS = 8
+_progress_wanted: ContextVar[bool] = ContextVar("progress_wanted", default=False)
+
+
+def thread_count(threads: int | None) -> int:
+    """The number asked for, or else the cores that this process may use."""
+    if threads:
+        return threads
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_DEFAULT_THREADS)
+
+
+def chunks(length: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+@contextmanager
+def show_progress(wanted: bool = True) -> Iterator[None]:
+    """Show progress and an estimate for the long steps that run inside this block."""
+    token = _progress_wanted.set(wanted)
+    try:
+        yield
+    finally:
+        _progress_wanted.reset(token)
+
+
+def track(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
+    """Yield the items. Under `show_progress`, a step that proves slow gets a bar or, in a log, lines."""
+    if not _progress_wanted.get():
+        yield from items
+        return
+    on_terminal = sys.stdout.isatty()
+    started = time.monotonic()
+    due = _QUIET_SECONDS
+    shown = False
+    for done, item in enumerate(items, start=1):
+        yield item
+        elapsed = time.monotonic() - started
+        if elapsed >= due and done < total:
+            from tqdm import tqdm
+
+            layout = None if on_terminal else "{desc}: {percentage:.0f}% in {elapsed}, about {remaining} left"
+            meter = tqdm.format_meter(done, total, elapsed, ncols=79, prefix=label, bar_format=layout)
+            print(meter, end="\r" if on_terminal else "\n", flush=True)
+            due = elapsed + (0.2 if on_terminal else _LOG_SECONDS)
+            shown = True
+    if shown and on_terminal:
+        print("\033[K", end="", flush=True)
+
+
+@cache
+def _loaded_blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Sequence[Item], *, threads: int | None, label: str = ""
+) -> Iterator[Result]:
+    """Yield `function(item)` in order, with few results held at once.
+
+    BLAS runs on one thread meanwhile, so that a result does not depend on the thread count.
+    """
+    workers = min(thread_count(threads), len(items))
+    with _loaded_blas().limit(limits=1):
+        results = map(function, items) if workers <= 1 else _in_threads(function, items, workers)
+        yield from track(results, label, len(items)) if label else results
+
+
+def _in_threads(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
