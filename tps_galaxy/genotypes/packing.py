@@ -65,3 +65,33 @@ def select_samples(packed: Bytes, samples: NDArray[Any]) -> Bytes:
         used = 4 ** (count % 4) - 1
         selected[:, -1] = (selected[:, -1] & used) | (ALL_MISSING & ~used)
     return selected
+
+
+def missing_bits(packed: Bytes) -> Bytes:
+    """The low bit of each call's pair, set where the call is missing."""
+    return packed & ~(packed >> 1) & ALL_MISSING
+
+
+def heterozygous_bits(packed: Bytes) -> Bytes:
+    """The low bit of each call's pair, set where the call is heterozygous."""
+    return ~packed & (packed >> 1) & ALL_MISSING
+
+
+def sample_totals(bits: Bytes, samples: int) -> NDArray[np.int64]:
+    """For each sample, the number of SNPs at which the low bit of its pair is set."""
+    snps, width = bits.shape
+    # Words add eight bytes at once, and a byte can count to 255.
+    layers = min(255, snps // 8 + 1)
+    padded = np.zeros((-(-snps // (8 * layers)) * 8 * layers, width), dtype=np.uint8)
+    padded[:snps] = bits
+    words = padded.reshape(layers, padded.size // layers).view(np.uint64)
+    totals = np.empty((width, 4), dtype=np.int64)
+    for slot in range(4):
+        sums = ((words >> np.uint64(2 * slot)) & np.uint64(0x0101010101010101)).sum(axis=0)
+        totals[:, slot] = sums.view(np.uint8).reshape(len(padded) // layers, width).sum(axis=0)
+    return totals.ravel()[:samples]
+
+
+def swap_alleles(packed: Bytes) -> Bytes:
+    """The same calls, as counts of the other allele."""
+    return packed ^ ((~(packed ^ (packed >> 1)) & ALL_MISSING) * np.uint8(3))

@@ -1,6 +1,7 @@
 """The SNPs of a data set."""
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,23 @@ import pandas as pd
 from tps_galaxy.genotypes.arrays import Bools, Ints, Selection, Strings
 
 UNKNOWN_ALLELE = "0"
+
+_CHROMOSOMES = {
+    **{str(number): number for number in range(1, 27)},
+    **{"X": 23, "Y": 24, "XY": 25, "PAR1": 25, "PAR2": 25, "M": 26, "MT": 26},
+    **{"90": 26, "91": 25},  # EIGENSOFT's MT and XY
+}
+
+
+def chromosome_codes(names: Any) -> Ints:
+    """PLINK's number for each chromosome name.
+
+    >>> chromosome_codes(["chr1", "22", "X", "90", "GL000207.1"]).tolist()
+    [1, 22, 23, 26, 0]
+    """
+    index, distinct = pd.factorize(np.asarray(names, dtype=object), use_na_sentinel=False)
+    codes = [_CHROMOSOMES.get(str(name).upper().removeprefix("CHR").lstrip("0"), 0) for name in distinct]
+    return np.array(codes, dtype=np.int64)[index]
 
 
 @dataclass(frozen=True, eq=False)
