@@ -13,6 +13,13 @@ _MODULE_OF = {
     "Profiles": "genotypes.profiles",
     "Samples": "genotypes.samples",
     "Variants": "genotypes.variants",
+    "read_components": "io.components",
+    "read_markers": "io.markers",
+    "read_profiles": "io.profiles",
+    "read_samples": "io.samples",
+    "write_components": "io.components",
+    "write_profiles": "io.profiles",
+    "write_samples": "io.samples",
     "simulate_transect": "simulate",
 }
 

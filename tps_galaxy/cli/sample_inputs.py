@@ -1,0 +1,57 @@
+"""The options that name tables: samples, profiles and components."""
+
+import argparse
+
+from tps_galaxy.cli.options import InputPath
+from tps_galaxy.errors import InputError
+from tps_galaxy.genotypes.samples import Samples
+from tps_galaxy.io.samples import read_samples
+
+
+def add_samples(parser: argparse.ArgumentParser, required: bool = False) -> None:
+    parser.add_argument(
+        "--samples",
+        type=InputPath,
+        metavar="TABLE",
+        required=required,
+        help="dates, places and populations: TSV, CSV, xlsx, AADR .anno or Poseidon .janno",
+    )
+    parser.add_argument(
+        "--column",
+        type=_name_and_title,
+        action="append",
+        default=[],
+        metavar="NAME=TITLE",
+        help="which column of --samples holds NAME, such as id, date_bp or lat; may be repeated",
+    )
+
+
+def load_samples(args: argparse.Namespace) -> Samples | None:
+    if args.samples is not None:
+        return read_samples(args.samples, columns=dict(args.column))
+    if args.column:
+        raise InputError("--column names a column of --samples, which was not given")
+    return None
+
+
+def add_profiles(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--profiles", type=InputPath, metavar="TABLE", help="each sample's shares, as from 'tps project'"
+    )
+
+
+def add_components(parser: argparse._ActionsContainer, required: bool = False) -> None:
+    parser.add_argument(
+        "--components",
+        type=InputPath,
+        metavar="TABLE",
+        required=required,
+        help="allele frequencies, as from 'tps components' or 'tps ancestry'",
+    )
+
+
+def _name_and_title(text: str) -> tuple[str, str]:
+    name, equals, title = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=TITLE, as in date_bp=Age")
+    return name.strip(), title
