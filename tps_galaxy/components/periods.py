@@ -1,0 +1,48 @@
+"""How each component's share changes through time."""
+
+import numpy as np
+
+from tps_galaxy.genotypes.arrays import Floats
+
+_GRID_POINTS = 200
+
+
+def neighbour_weights(distances: Floats, neighbours: int) -> Floats:
+    """Gaussian weights, each row's as wide as the distance to its `neighbours`-th nearest column.
+
+    Ties weigh alike, so the order of the columns does not matter. An infinite distance weighs nothing.
+    """
+    finite = np.isfinite(distances)
+    near = np.where(finite, distances, distances[finite].max(initial=0))
+    rank = min(neighbours, distances.shape[1]) - 1
+    width = np.maximum(np.partition(near, rank, axis=1)[:, rank, None], 1e-9)
+    return finite * np.exp(-np.minimum(near / width, 10) ** 2)
+
+
+def time_curves(shares: Floats, dates: Floats) -> tuple[Floats, Floats]:
+    """Dates from oldest to youngest, denser where samples are, and the smoothed shares at each.
+
+    `shares` has shape (samples, components); rows without a date or a profile are ignored.
+    """
+    known = np.isfinite(dates) & np.isfinite(shares).all(axis=1)
+    shares, dates = shares[known], dates[known]
+    grid = np.quantile(dates, np.linspace(1, 0, _GRID_POINTS), method="nearest")
+    weights = neighbour_weights(np.abs(grid[:, None] - dates), int(np.sqrt(len(dates))))
+    return grid, weights @ shares / weights.sum(axis=1, keepdims=True)
+
+
+def component_periods(shares: Floats, dates: Floats) -> Floats:
+    """The oldest and youngest date BP at which each component predominates: shape (components, 2).
+
+    A period is the unbroken span around the peak of the smoothed share in which that share is the largest of
+    all, or nearer its peak than its low. Periods may overlap.
+
+    >>> component_periods(np.repeat(np.eye(2), 4, axis=0), np.arange(8000.0, 0, -1000)).tolist()
+    [[8000.0, 5000.0], [4000.0, 1000.0]]
+    """
+    grid, curves = time_curves(shares, dates)
+    high = curves >= (curves.max(axis=0) + curves.min(axis=0)) / 2
+    high |= curves == curves.max(axis=1, keepdims=True)
+    spell = np.cumsum(~high, axis=0)
+    around_peak = high & (spell == spell[curves.argmax(axis=0), np.arange(curves.shape[1])])
+    return np.array([grid[span][[0, -1]] for span in around_peak.T])

@@ -1,0 +1,73 @@
+"""How well a component's share follows time, and how well place, with sites as the units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tps_galaxy.components.periods import neighbour_weights
+from tps_galaxy.genotypes.arrays import Floats, Ints
+from tps_galaxy.genotypes.samples import Samples
+from tps_galaxy.genotypes.sites import to_cartesian
+
+_LEAST_SITES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """One entry per component: the part of its share's variance that date, or place, predicts."""
+
+    time: Floats
+    place: Floats
+
+    @property
+    def temporal(self) -> Floats:
+        """1 for a component that follows time alone, 0 for one that follows place alone or neither."""
+        return self.time / np.maximum(self.time + self.place, 1e-9)
+
+
+def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores:
+    """Cross-validated R² of Nadaraya-Watson regressions of shares (samples, components) on date and on place.
+
+    Each sample is predicted from other sites only, and every site weighs the same. Where few samples have
+    coordinates, the country is the place.
+    """
+    dates, countries = samples.numbers("date_bp"), samples.text("country")
+    placed, named = np.isfinite(samples.places).all(axis=1), countries != ""
+    if 2 * placed.sum() >= named.sum():
+        apart = _distances(to_cartesian(samples.places[placed]))
+    else:
+        placed, apart = named, (countries[named, None] != countries[named]).astype(float)
+    return Scores(
+        time=_explained(shares, np.abs(dates[:, None] - dates), sites),
+        place=_explained(shares[placed], apart, sites[placed]),
+    )
+
+
+def dating_error(shares: Floats, *, dates: Floats, sites: Ints) -> float:
+    """The mean error, in years and over sites, of dates predicted from similar profiles at other sites."""
+    predicted, weights = _from_other_sites(dates, _distances(shares), sites)
+    return float(weights @ np.abs(predicted - dates))
+
+
+def _distances(points: Floats) -> Floats:
+    from scipy.spatial.distance import cdist
+
+    return cdist(points, points)
+
+
+def _explained(shares: Floats, distances: Floats, sites: Ints) -> Floats:
+    if len(shares) < _LEAST_SITES:
+        return np.zeros(shares.shape[1])
+    predicted, weights = _from_other_sites(shares, distances, sites)
+    variance = weights @ (shares - weights @ shares) ** 2
+    return np.maximum(variance - weights @ (shares - predicted) ** 2, 0) / np.maximum(variance, 1e-9)
+
+
+def _from_other_sites(values: Floats, distances: Floats, sites: Ints) -> tuple[Floats, Floats]:
+    """Each sample's value as its neighbours at other sites predict it, and its weight in a mean over sites."""
+    if len(np.unique(sites)) < _LEAST_SITES:
+        sites = np.arange(len(sites))
+    weights = 1 / np.bincount(sites)[sites]
+    elsewhere = np.where(sites[:, None] == sites, np.inf, distances)
+    kernel = neighbour_weights(elsewhere, int(np.sqrt(len(sites)))) * weights
+    return (kernel / kernel.sum(axis=1, keepdims=True)) @ values, weights / weights.sum()
