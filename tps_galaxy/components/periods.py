@@ -16,7 +16,7 @@ def neighbour_weights(distances: Floats, neighbours: int) -> Floats:
     near = np.where(finite, distances, distances[finite].max(initial=0))
     rank = min(neighbours, distances.shape[1]) - 1
     width = np.maximum(np.partition(near, rank, axis=1)[:, rank, None], 1e-9)
-    return finite * np.exp(-np.minimum(near / width, 10) ** 2)
+    return finite * np.exp(-(np.minimum(near / width, 10) ** 2))
 
 
 def time_curves(shares: Floats, dates: Floats) -> tuple[Floats, Floats]:

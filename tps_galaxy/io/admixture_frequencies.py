@@ -26,7 +26,9 @@ def read_admixture_components(
     try:
         frequencies = pd.read_csv(path, sep=r"\s+", header=None, dtype=float).to_numpy()
     except ValueError as error:
-        raise InputError(f"{path}: this is not a .P file, which holds rows of numbers and no header") from error
+        raise InputError(
+            f"{path}: this is not a .P file, which holds rows of numbers and no header"
+        ) from error
     if frequencies.shape[1] < 2 or not ((frequencies >= 0) & (frequencies <= 1)).all():
         raise InputError(f"{path}: each row must hold the same two or more frequencies, from 0 to 1")
     autosomal = variants.autosomal
