@@ -71,6 +71,13 @@ class Samples:
         dated = np.isfinite(self.numbers("date_bp")) & (self.text("dating_method") != "uncertain")
         return dated & (self.text("excluded") == "")
 
+    @property
+    def directly_dated(self) -> Bools:
+        """The soundly dated rows with a date of their own. If no method is stated, all ancient ones count."""
+        method = self.text("dating_method")
+        stated = np.isin(method, ("direct", "context")).any()
+        return self.soundly_dated & (method == ("direct" if stated else ""))
+
     def take(self, rows: Selection) -> "Samples":
         return replace(self, table=self.table.iloc[rows])
 
