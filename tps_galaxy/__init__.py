@@ -20,6 +20,8 @@ _MODULE_OF = {
     "write_components": "io.components",
     "write_profiles": "io.profiles",
     "write_samples": "io.samples",
+    "find_tims": "markers.tims",
+    "read_genes": "io.genes",
     "simulate_transect": "simulate",
 }
 

@@ -1,0 +1,16 @@
+"""Where genes lie."""
+
+from dataclasses import dataclass
+
+from tps_galaxy.genotypes.arrays import Ints, Strings
+
+
+@dataclass(frozen=True, eq=False)
+class Genes:
+    """One entry per gene. `chrom` is as in `Variants`; `start` and `end` are its first and last base, from 1."""
+
+    name: Strings
+    chrom: Ints
+    start: Ints
+    end: Ints
+    source: str = "the genes"

@@ -1,0 +1,105 @@
+"""Gene annotations in (GTF, GFF3 or BED, plain or gzipped, told by content), and SNP positions out as BED."""
+
+import gzip
+import logging
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tps_galaxy.errors import InputError, examples
+from tps_galaxy.genotypes.genes import Genes
+from tps_galaxy.genotypes.variants import Variants, chromosome_codes
+from tps_galaxy.io.output import FilePath, write_table
+
+log = logging.getLogger(__name__)
+
+_NOT_DATA = re.compile(r'\s*$|"?#|(track|browser)\s')
+_ATTRIBUTE = re.compile(r'(?:^|;)[\s"]*(\w+)[ =]"*([^";]*)')
+_NAME_KEYS = ("gene_name", "Name", "gene", "gene_id", "ID")
+_REFSEQ_CHROMOSOME = re.compile(r"^NC_0000(\d\d)\.\d+$")
+_LAST_BASE = 2**31 - 1
+
+# For each chromosome, name and transcript (empty for a gene's own line): the first and last base.
+_Spans = dict[tuple[str, str, object], tuple[int, int]]
+
+
+def read_genes(path: FilePath) -> Genes:
+    """Read the genes of a GTF or GFF3 file, or its transcripts if it has no gene lines, or a BED's intervals."""
+    genes: _Spans = {}
+    transcripts: _Spans = {}
+    for number, cells in _rows(path):
+        if len(cells) >= 9 and not cells[1].strip().isdecimal():
+            is_gene = cells[2].endswith("gene")
+            if genes and not is_gene:
+                continue
+            start, end = _span(cells[3:5], 0, f"{path}, line {number}")
+            attributes = dict(_ATTRIBUTE.findall(cells[8]))
+            name = next((attributes[key] for key in _NAME_KEYS if attributes.get(key)), "")
+            if is_gene:
+                genes[cells[0], name, number] = start, end
+            elif "transcript_id" in attributes:
+                key = cells[0], name, attributes["transcript_id"]
+                first, last = transcripts.get(key, (start, end))
+                transcripts[key] = min(first, start), max(last, end)
+        elif genes or not _is_title(cells):
+            start, end = _span(cells[1:3], 1, f"{path}, line {number}")
+            genes[cells[0], "".join(cells[3:4]).strip(), number] = start, end
+    return _as_genes(genes or transcripts, str(path))
+
+
+def write_bed(variants: Variants, path: FilePath) -> None:
+    """Write SNPs as four-column BED, in order of position, with UCSC's chromosome names."""
+    placed = np.flatnonzero(variants.pos > 0)
+    if len(placed) < len(variants):
+        log.info(f"{path}: left out {len(variants) - len(placed):,} SNPs without a position")
+    snps = variants.take(placed[np.lexsort((variants.pos[placed], variants.chrom[placed]))])
+    columns = {"chrom": [f"chr{code}" for code in snps.chrom], "start": snps.pos - 1, "end": snps.pos}
+    write_table(pd.DataFrame(columns | {"name": snps.snp}), path, header=False)
+
+
+def _rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
+    with Path(path).open("rb") as file:
+        opener = gzip.open if file.read(2) == b"\x1f\x8b" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, start=1):
+                if line.startswith("##FASTA"):
+                    return
+                if not _NOT_DATA.match(line):
+                    yield number, line.strip().split("\t" if "\t" in line else None, maxsplit=8)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}: the gzip data are damaged or cut short") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text, as GTF, GFF3 and BED files are") from error
+
+
+def _is_title(cells: list[str]) -> bool:
+    return len(cells) >= 3 and "start" in cells[1].lower() and "end" in cells[2].lower()
+
+
+def _span(cells: list[str], offset: int, where: str) -> tuple[int, int]:
+    """BED counts its start from 0, and so has the offset 1."""
+    try:
+        start, end = map(int, cells)
+    except ValueError:
+        raise InputError(
+            f"{where}: not GTF, GFF3 or BED: a start and an end should be whole numbers, in columns 4 and 5 "
+            f"or 2 and 3{f', and these are {examples(cells)}' if cells else ''}"
+        ) from None
+    if not 0 <= start <= end <= _LAST_BASE:
+        raise InputError(f"{where}: a gene cannot start at {start:,} and end at {end:,}")
+    return start + offset, max(start + offset, end)
+
+
+def _as_genes(spans: _Spans, source: str) -> Genes:
+    if not spans:
+        raise InputError(f"{source}: there are no genes in it")
+    chrom = chromosome_codes([_REFSEQ_CHROMOSOME.sub(r"\1", chrom.strip()) for chrom, _, _ in spans])
+    names = [name or f"{on}:{start}-{end}" for (on, name, _), (start, end) in spans.items()]
+    start, end = np.array(list(spans.values())).T
+    log.info(f"{source}: {len(set(names)):,} genes; they must be in the genome build of the genotypes")
+    return Genes(np.array(names, dtype=object), chrom, start, end, source)
