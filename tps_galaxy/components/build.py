@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.ancestry.fit import AncestryFit, estimate_frequencies, fit_ancestry
+from tps_galaxy.ancestry.fit import estimate_frequencies, fit_ancestry
 from tps_galaxy.ancestry.projection import project
+from tps_galaxy.components.candidates import Candidates
 from tps_galaxy.components.cohort import choose_cohort, choose_snps, usable_samples
-from tps_galaxy.components.periods import component_periods, time_curves
-from tps_galaxy.components.scores import dating_error, score_components
-from tps_galaxy.components.selection import Candidates, select_by_hand, select_temporal
+from tps_galaxy.components.periods import component_periods, oldest_first
+from tps_galaxy.components.scores import dating_error
+from tps_galaxy.components.selection import Choice, Groups, select_by_hand, select_temporal
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.counts import count_calls
@@ -34,8 +35,8 @@ class TemporalComponents:
     """The components, oldest first, and how they came about.
 
     `periods` has shape (components, 2): oldest and youngest BP. `candidates` has one row for each component
-    of each fit, and `swept` holds their arrays. `samples` are those that shaped the components, `profiles`
-    their shares, and `cohort` their rows that took part in the sweep.
+    of each fit, and `swept` holds their arrays. `samples` are those that shaped the components, and
+    `profiles` their shares.
     """
 
     components: Components
@@ -44,7 +45,6 @@ class TemporalComponents:
     swept: Candidates
     samples: Samples
     profiles: Profiles
-    cohort: Ints
 
 
 def build_components(
@@ -82,73 +82,66 @@ def build_components(
     called = count_calls(genotypes).called
     rows = usable_samples(samples, called)
     genotypes, samples = genotypes.take(samples=rows).load(), samples.take(rows)
-    sites = site_groups(samples)
-    members = choose_cohort(
-        samples, sites=sites, called=called[rows], size=cohort_size, moderns=moderns, seed=seed
-    )
-    thinned = genotypes.take(snps=choose_snps(genotypes.take(samples=members), sweep_snps)).load()
-    members = members[count_calls(thinned).called[members] > 0]
-    cohort, dates = thinned.take(samples=members).load(), samples.numbers("date_bp")
+    sites, dates = site_groups(samples), samples.numbers("date_bp")
 
+    def balanced(size: int, called: Ints) -> Ints:
+        return choose_cohort(samples, sites=sites, called=called, size=size, moderns=moderns, seed=seed)
+
+    snps = choose_snps(genotypes.take(samples=balanced(cohort_size, called[rows])), sweep_snps)
+    thinned = genotypes.take(snps=snps).load()
+    called = count_calls(thinned).called
+    # Sets of components are judged on more samples than they were fitted to, where there are more.
+    members, judges = balanced(cohort_size, called), balanced(2 * cohort_size, called)
+    cohort, jury = thinned.take(samples=members).load(), thinned.take(samples=judges).load()
     largest = max(2, min(cohort.n_samples // 2, cohort.n_snps))
     fits = [
         fit_ancestry(cohort, k=count, seed=seed, threads=threads)
         for count in sorted({min(count, largest) for count in ks})
     ]
-    swept = _candidates(fits, samples.take(members), sites[members])
+    swept = Candidates.of(fits, cohort=samples.take(members), sites=sites[members])
 
-    def as_components(numbers: Sequence[int], of: Genotypes) -> Components:
-        names = tuple(swept.names[number] for number in numbers)
-        return Components(of.variants, names, swept.frequencies[:, list(numbers)])
+    def profiles_of(these: Genotypes, groups: Groups) -> Profiles:
+        components = Components(these.variants, _names(len(groups)), swept.merged(groups))
+        return project(these, components=components, threads=threads)
 
-    def error_of(numbers: Sequence[int]) -> float:
-        shares = project(cohort, components=as_components(numbers, cohort), threads=threads).shares
-        return dating_error(shares, dates=dates[members], sites=sites[members])
+    def error_of(groups: Groups) -> float:
+        return dating_error(profiles_of(jury, groups).shares, dates=dates[judges], sites=sites[judges])
 
-    verdicts = (
+    choice = (
         select_by_hand(swept, keep)
         if keep
-        else select_temporal(swept, dates=dates[members], min_score=min_score, error_of=error_of)
+        else select_temporal(swept, min_score=min_score, error_of=error_of)
     )
-    chosen = [number for number in range(len(swept.names)) if number not in verdicts]
-    profiles = project(thinned, components=as_components(chosen, thinned), threads=threads)
-    components, profiles = _refined(genotypes, profiles, threads)
-    order = _oldest_first(profiles.shares, dates)
-    names = tuple(f"T{number + 1}" for number in range(len(chosen)))
-    shares = profiles.shares[:, order]
+    components, profiles = _refined(genotypes, profiles_of(thinned, choice.groups), threads)
+    order = oldest_first(profiles.shares, dates)
     log.info(
-        f"Kept {len(chosen)} of {len(swept.names)} candidate components,"
+        f"Built {len(order)} components from {len(swept.names)} candidates,"
         f" found in {cohort.n_samples:,} samples at {cohort.n_snps:,} SNPs"
     )
     return TemporalComponents(
-        components=replace(components, names=names, frequencies=components.frequencies[:, order]),
-        periods=component_periods(shares, dates),
-        candidates=swept.to_table(verdicts, kept_as=dict(zip(np.take(chosen, order), names, strict=True))),
+        components=replace(components, frequencies=components.frequencies[:, order]),
+        periods=component_periods(profiles.shares[:, order], dates),
+        candidates=_candidates_table(swept, choice, order),
         swept=swept,
         samples=samples,
-        profiles=Profiles(profiles.ids, names, shares, profiles.snps_used),
-        cohort=members,
+        profiles=replace(profiles, shares=profiles.shares[:, order], components_id=None),
     )
 
 
-def _candidates(fits: list[AncestryFit], samples: Samples, sites: Ints) -> Candidates:
-    """Within a fit, candidates are numbered from the oldest."""
-    dates = samples.numbers("date_bp")
-    orders = [(fit, _oldest_first(fit.profiles.shares, dates)) for fit in fits]
-    shares = np.hstack([fit.profiles.shares[:, order] for fit, order in orders])
-    return Candidates(
-        names=tuple(f"K{len(order)}_{rank + 1}" for _, order in orders for rank in range(len(order))),
-        ks=np.concatenate([np.full(len(order), len(order)) for _, order in orders]),
-        frequencies=np.hstack([fit.components.frequencies[:, order] for fit, order in orders]),
-        shares=shares,
-        periods=np.vstack([component_periods(fit.profiles.shares[:, order], dates) for fit, order in orders]),
-        scores=score_components(shares, samples=samples, sites=sites),
+def _names(count: int) -> tuple[str, ...]:
+    return tuple(f"T{number + 1}" for number in range(count))
+
+
+def _candidates_table(swept: Candidates, choice: Choice, order: Ints) -> pd.DataFrame:
+    numbers, names = range(len(swept.names)), _names(len(order))
+    part_of = {
+        number: name for name, group in zip(names, order, strict=True) for number in choice.groups[group]
+    }
+    return swept.to_table().assign(
+        outcome=[choice.verdicts[number][0] for number in numbers],
+        component=[part_of.get(number, "") for number in numbers],
+        reason=[choice.verdicts[number][1] for number in numbers],
     )
-
-
-def _oldest_first(shares: Floats, dates: Floats) -> Ints:
-    grid, curves = time_curves(shares, dates)
-    return np.lexsort((-grid[curves.argmax(axis=0)], -component_periods(shares, dates).mean(axis=1)))
 
 
 def _refined(genotypes: Genotypes, profiles: Profiles, threads: int | None) -> tuple[Components, Profiles]:

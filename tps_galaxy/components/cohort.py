@@ -53,7 +53,7 @@ def choose_cohort(samples: Samples, *, sites: Ints, called: Ints, size: int, mod
     for turn_within in (["thin", "modern", "stratum", "site"], ["thin", "modern", "stratum"]):
         queue = queue.assign(turn=queue.groupby(turn_within).cumcount())
         queue = queue.sort_values(["thin", "turn"], kind="stable")
-    rows = queue.index.to_numpy()
+    rows = queue.index.to_numpy()[called[queue.index] > 0]
     return np.sort(np.concatenate([rows[~modern[rows]][:size], rows[modern[rows]][:moderns]]))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tps_galaxy.genotypes.arrays import Floats
+from tps_galaxy.genotypes.arrays import Floats, Ints
 
 _GRID_POINTS = 200
 
@@ -46,3 +46,9 @@ def component_periods(shares: Floats, dates: Floats) -> Floats:
     spell = np.cumsum(~high, axis=0)
     around_peak = high & (spell == spell[curves.argmax(axis=0), np.arange(curves.shape[1])])
     return np.array([grid[span][[0, -1]] for span in around_peak.T])
+
+
+def oldest_first(shares: Floats, dates: Floats) -> Ints:
+    """The components' order by the middle of their periods, and then by their peaks."""
+    grid, curves = time_curves(shares, dates)
+    return np.lexsort((-grid[curves.argmax(axis=0)], -component_periods(shares, dates).mean(axis=1)))

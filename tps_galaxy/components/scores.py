@@ -10,6 +10,8 @@ from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import to_cartesian
 
 _LEAST_SITES = 4
+# Two samples are of one period if their dates are among this share of the closest pairs.
+_COEVAL_PAIRS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +30,9 @@ class Scores:
 def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores:
     """Cross-validated R² of Nadaraya-Watson regressions of shares (samples, components) on date and on place.
 
-    Each sample is predicted from other sites only, and every site weighs the same. Where few samples have
-    coordinates, the country is the place.
+    Each sample is predicted from other sites only, and every site weighs the same. By place it is also
+    predicted from other periods only: what is geographic stays in its place as time passes. Where few samples
+    have coordinates, the country is the place.
     """
     dates, countries = samples.numbers("date_bp"), samples.text("country")
     placed, named = np.isfinite(samples.places).all(axis=1), countries != ""
@@ -37,14 +40,20 @@ def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores
         apart = _distances(to_cartesian(samples.places[placed]))
     else:
         placed, apart = named, (countries[named, None] != countries[named]).astype(float)
+    gaps = np.abs(dates[:, None] - dates)
+    coeval = gaps[placed][:, placed] < np.quantile(gaps, _COEVAL_PAIRS)
     return Scores(
-        time=_explained(shares, np.abs(dates[:, None] - dates), sites),
-        place=_explained(shares[placed], apart, sites[placed]),
+        time=_explained(shares, gaps, sites),
+        place=_explained(shares[placed], np.where(coeval, np.inf, apart), sites[placed]),
     )
 
 
 def dating_error(shares: Floats, *, dates: Floats, sites: Ints) -> float:
-    """The mean error, in years and over sites, of dates predicted from similar profiles at other sites."""
+    """The mean error, in years and over sites, of dates predicted from similar profiles at other sites.
+
+    The oldest and youngest twentieth of the dates are drawn in, so that a few outliers don't decide it.
+    """
+    dates = np.clip(dates, *np.quantile(dates, [0.05, 0.95]))
     predicted, weights = _from_other_sites(dates, _distances(shares), sites)
     return float(weights @ np.abs(predicted - dates))
 
@@ -69,5 +78,6 @@ def _from_other_sites(values: Floats, distances: Floats, sites: Ints) -> tuple[F
         sites = np.arange(len(sites))
     weights = 1 / np.bincount(sites)[sites]
     elsewhere = np.where(sites[:, None] == sites, np.inf, distances)
-    kernel = neighbour_weights(elsewhere, int(np.sqrt(len(sites)))) * weights
+    kernel = neighbour_weights(elsewhere, int(np.sqrt(len(sites))))
+    kernel = np.where(kernel.any(axis=1, keepdims=True), kernel, 1) * weights
     return (kernel / kernel.sum(axis=1, keepdims=True)) @ values, weights / weights.sum()
