@@ -10,52 +10,43 @@ import numpy as np
 
 from tps_galaxy.ancestry.fit import estimate_frequencies
 from tps_galaxy.ancestry.projection import project
-from tps_galaxy.genotypes.arrays import Floats, Ints
+from tps_galaxy.components.membership import find_membership
+from tps_galaxy.genotypes.arrays import Bools, Floats, Ints
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components
 
-_TEST_SNPS = 4000
-_LEAST_PART = 0.1
+# With few SNPs per sample, a fold also leaves its mark on the others' shares, so these are refitted too.
+_FEW_SNPS_PER_SAMPLE = 2
+_REFITS = 2
 
 
 def components_without(
     genotypes: Genotypes, *, components: Components, folds: Ints, threads: int | None = None
 ) -> Iterator[Components]:
-    """Yield, for each fold from 0 on, the components as they would be without that fold's samples."""
+    """Yield, for each fold from 0 on, the components as they would be without that fold's samples.
+
+    The genotypes are already harmonised to the components. Components that were fitted to other samples come
+    back unchanged. Otherwise the frequencies move as far as their estimate does when the fold is left out,
+    times the part that these samples had in the fit.
+    """
     genotypes = genotypes.load()
     shares = project(genotypes, components=components, threads=threads).shares
-    part = part_in_fit(genotypes, components.frequencies, shares, folds, threads)
-    if not part.any():
+    membership = find_membership(genotypes, frequencies=components.frequencies, shares=shares, folds=folds)
+    if not membership.part.any():
         yield from [components] * (folds.max() + 1)
         return
-    everyone, *_ = [estimate_frequencies(genotypes, shares, start=components.frequencies, threads=threads)]
-    for without in _without_each(genotypes, everyone, shares, folds, threads):
-        yield replace(
-            components, frequencies=np.clip(components.frequencies + part * (without - everyone), 0, 1)
-        )
+    refits = _REFITS if genotypes.n_snps < _FEW_SNPS_PER_SAMPLE * genotypes.n_samples else 0
 
+    def estimated_from(samples: Bools) -> Floats:
+        estimate = components
+        for refit in range(1 + refits):
+            own = project(genotypes, components=estimate, threads=threads).shares if refit else shares
+            own = np.where(samples[:, None], own, np.nan)
+            found = estimate_frequencies(genotypes, own, start=estimate.frequencies, threads=threads)
+            estimate = replace(components, frequencies=found)
+        return estimate.frequencies
 
-def _without_each(
-    genotypes: Genotypes, start: Floats, shares: Floats, folds: Ints, threads: int | None
-) -> Iterator[Floats]:
+    from_all = estimated_from(membership.fitted)
     for fold in range(folds.max() + 1):
-        yield estimate_frequencies(
-            genotypes, np.where(folds[:, None] == fold, np.nan, shares), start=start, threads=threads
-        )
-
-
-def part_in_fit(
-    genotypes: Genotypes, frequencies: Floats, shares: Floats, folds: Ints, threads: int | None
-) -> Floats:
-    snps = slice(None, None, -(-genotypes.n_snps // _TEST_SNPS))
-    genotypes, frequencies = genotypes.take(snps=snps).load(), frequencies[snps]
-    everyone = estimate_frequencies(genotypes, shares, start=frequencies, threads=threads)
-    noise = sum(
-        ((without - everyone) ** 2).sum(axis=0)
-        for without in _without_each(genotypes, everyone, shares, folds, threads)
-    )
-    noise *= folds.max() / (folds.max() + 1)
-    gap = everyone - frequencies
-    gap -= frequencies @ np.linalg.lstsq(frequencies, gap)[0]
-    part = 1 - (gap**2).sum(axis=0) / np.maximum(noise, 1e-12)
-    return np.where(part < _LEAST_PART, 0, part)
+        shift = membership.part * (estimated_from(membership.fitted & (folds != fold)) - from_all)
+        yield replace(components, frequencies=np.clip(components.frequencies + shift, 0, 1))
