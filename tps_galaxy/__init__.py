@@ -22,6 +22,12 @@ _MODULE_OF = {
     "write_samples": "io.samples",
     "find_tims": "markers.tims",
     "read_genes": "io.genes",
+    "from_pandas_plink": "io.plink_arrays",
+    "to_pandas_plink": "io.plink_arrays",
+    "prepare": "genotypes.prepare",
+    "harmonise": "genotypes.harmonise",
+    "read_genotypes": "io.genotypes",
+    "write_plink": "io.plink",
     "simulate_transect": "simulate",
 }
 

@@ -3,9 +3,13 @@
 import argparse
 
 from tps_galaxy.cli.options import InputPath
-from tps_galaxy.genotypes.harmonise import select_markers
+from tps_galaxy.genotypes.harmonise import select_markers, select_transversions
 from tps_galaxy.genotypes.matrix import Genotypes
+from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.genotypes import read_genotypes
+from tps_galaxy.io.markers import read_markers
+
+GENOTYPES_HELP = "PLINK, EIGENSOFT, VCF or Poseidon genotypes: any one file of the set, or its prefix"
 
 
 def add_genotypes(
@@ -13,22 +17,35 @@ def add_genotypes(
 ) -> None:
     """Add --genotypes, to `group` if there is one, and the options that narrow its SNPs."""
     (group or parser).add_argument(
-        "--genotypes",
+        "--genotypes", type=InputPath, metavar="FILE", required=required and not group, help=GENOTYPES_HELP
+    )
+    add_snp_choice(parser)
+
+
+def add_snp_choice(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--markers",
         type=InputPath,
         metavar="FILE",
-        required=required and group is None,
-        help="PLINK, EIGENSOFT, VCF or Poseidon genotypes: any one file of the set, or its prefix",
+        help="use only the SNPs of this markers table or list of IDs",
     )
-    parser.add_argument("--markers", type=InputPath, metavar="FILE", help="use only the SNPs of this list")
-    parser.add_argument("--transversions-only", action="store_true", help="leave out C/T and A/G SNPs")
+    parser.add_argument(
+        "--transversions-only",
+        action="store_true",
+        help="leave out C/T and A/G SNPs, which deamination changes",
+    )
 
 
-def load_genotypes(args: argparse.Namespace) -> Genotypes | None:
+def load_markers(args: argparse.Namespace) -> Variants | None:
+    return read_markers(args.markers) if args.markers else None
+
+
+def load_genotypes(args: argparse.Namespace, target: Variants | None = None) -> Genotypes | None:
+    """Pass the `target` that the genotypes will be harmonised to, so that other SNPs need not be read."""
     if args.genotypes is None:
         return None
-    genotypes = read_genotypes(args.genotypes)
-    if args.markers:
-        from tps_galaxy.io.markers import read_markers
-
-        genotypes = select_markers(genotypes, read_markers(args.markers))
-    return genotypes
+    markers = load_markers(args)
+    genotypes = read_genotypes(args.genotypes, only=target if markers is None else markers)
+    if markers is not None:
+        genotypes = select_markers(genotypes, markers)
+    return select_transversions(genotypes, target) if args.transversions_only else genotypes

@@ -11,7 +11,7 @@ from tps_galaxy.errors import require_unique
 from tps_galaxy.genotypes.arrays import Bytes, Ints, Selection, Strings
 from tps_galaxy.genotypes.packing import pack, row_bytes, select_samples, unpack
 from tps_galaxy.genotypes.variants import Variants
-from tps_galaxy.work import chunks
+from tps_galaxy.work import chunks, track
 
 _CALLS_PER_READ = 1 << 24
 
@@ -55,7 +55,8 @@ class Genotypes:
     """Samples, SNPs and the way to their calls.
 
     `source` names the data in messages. `groups` is the file's own label for each sample, if it has one:
-    PLINK's family or EIGENSOFT's population.
+    PLINK's family or EIGENSOFT's population. `unread_snps` counts the SNPs that a reader passed over because
+    they were not asked for.
     """
 
     ids: Strings
@@ -63,6 +64,7 @@ class Genotypes:
     calls: CallSource
     source: str = "the genotypes"
     groups: Strings | None = None
+    unread_snps: int = 0
 
     def __post_init__(self) -> None:
         require_unique(self.ids, self.source)
@@ -100,9 +102,10 @@ class Genotypes:
         """Read a run of SNPs, or all of them, at one byte per call: shape (SNPs, samples)."""
         return unpack(self.packed(snps), self.n_samples)
 
-    def blocks(self) -> Iterator[tuple[slice, Bytes]]:
-        """Stream the matrix as runs of SNPs, each with its packed calls."""
-        for snps in snp_chunks(self.n_snps, self.n_samples):
+    def blocks(self, label: str = "") -> Iterator[tuple[slice, Bytes]]:
+        """Stream the matrix as runs of SNPs, each with its packed calls. A `label` shows progress."""
+        runs = snp_chunks(self.n_snps, self.n_samples)
+        for snps in track(runs, label, len(runs)) if label else runs:
             yield snps, self.packed(snps)
 
     def load(self) -> "Genotypes":

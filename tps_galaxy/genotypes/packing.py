@@ -92,6 +92,21 @@ def sample_totals(bits: Bytes, samples: int) -> NDArray[np.int64]:
     return totals.ravel()[:samples]
 
 
-def swap_alleles(packed: Bytes) -> Bytes:
-    """The same calls, as counts of the other allele."""
-    return packed ^ ((~(packed ^ (packed >> 1)) & ALL_MISSING) * np.uint8(3))
+def recoding_table(calls: Sequence[int]) -> bytes:
+    """A table for `recode` that turns the calls 0, 1, 2 and `MISSING` into the four given calls."""
+    return pack(lookup_table(calls, np.uint8)).tobytes()
+
+
+def recode(packed: Bytes, table: bytes) -> Bytes:
+    """A new array in which each byte is replaced by its entry in the table."""
+    translated = bytearray(np.ascontiguousarray(packed).data).translate(table)
+    return np.frombuffer(translated, dtype=np.uint8).reshape(packed.shape)
+
+
+def reconcile(first: Bytes, second: Bytes) -> Bytes:
+    """Two readings of the same calls as one: either fills a gap in the other, and a conflict is missing."""
+    difference = first ^ second
+    gap_in_first, gap_in_second = missing_bits(first), missing_bits(second)
+    conflict = (difference | (difference >> 1)) & ALL_MISSING & ~gap_in_first & ~gap_in_second
+    filled = first ^ (difference & (gap_in_first * np.uint8(3)))
+    return (filled & ~(conflict * np.uint8(3))) | conflict

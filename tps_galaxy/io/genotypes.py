@@ -1,21 +1,38 @@
-"""Reading genotypes."""
+"""Reading genotypes in any format."""
 
-import re
-
-import numpy as np
-import pandas as pd
-
-from tps_galaxy.genotypes.matrix import Genotypes, PackedCalls
-from tps_galaxy.genotypes.variants import Variants, chromosome_codes
+from tps_galaxy.errors import require_unique
+from tps_galaxy.genotypes.matrix import Genotypes
+from tps_galaxy.genotypes.variants import Variants
+from tps_galaxy.io.eigensoft import open_eigenstrat, open_packed
+from tps_galaxy.io.genotype_files import Format, find_files
+from tps_galaxy.io.genotype_labels import read_labels
 from tps_galaxy.io.output import FilePath
+from tps_galaxy.io.ped import read_ped
+from tps_galaxy.io.plink import open_bed
+from tps_galaxy.io.vcf import read_vcf
 
 
-def read_genotypes(path: FilePath) -> Genotypes:
-    prefix = re.sub(r"\.(bed|bim|fam)$", "", str(path))
-    bim, fam = (
-        pd.read_csv(f"{prefix}.{end}", sep=r"\s+", header=None, dtype=object, na_filter=False).to_numpy().T
-        for end in ("bim", "fam")
-    )
-    variants = Variants(bim[1], chromosome_codes(bim[0]), bim[3].astype(np.int64), bim[4], bim[5])
-    packed = np.fromfile(f"{prefix}.bed", dtype=np.uint8, offset=3).reshape(len(variants), -1)
-    return Genotypes(fam[1], variants, PackedCalls(packed), str(path), fam[0])
+def read_genotypes(path: FilePath, *, only: Variants | None = None) -> Genotypes:
+    """Open PLINK, EIGENSOFT, VCF or Poseidon genotypes, given any one file of the set or its prefix.
+
+    The calls stay on disk until they are needed. With `only`, SNPs that share neither an ID nor a position
+    with those variants may be passed over, which keeps a whole-genome file out of memory.
+
+    >>> import tempfile
+    >>> from tps_galaxy import simulate_transect, write_plink
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_plink(simulate_transect(8, snps=100).genotypes, f"{folder}/set")
+    ...     read_genotypes(f"{folder}/set.bim").unpacked().shape
+    (100, 8)
+    """
+    files = find_files(path)
+    if files.snps is None:
+        return read_vcf(files.calls, only)
+    if files.samples is None or files.format is Format.PED:
+        return read_ped(files.calls, files.snps, only)
+    labels = read_labels(files.snps, files.samples, only)
+    require_unique(labels.ids, str(files.samples))
+    open_calls = {Format.BED: open_bed, Format.PACKED: open_packed, Format.EIGENSTRAT: open_eigenstrat}
+    calls = open_calls[files.format](files.calls, labels)
+    unread = labels.n_snps - len(labels.rows)
+    return Genotypes(labels.ids, labels.variants, calls, str(files.calls), labels.groups, unread)
