@@ -29,6 +29,9 @@ _MODULE_OF = {
     "read_genotypes": "io.genotypes",
     "write_plink": "io.plink",
     "simulate_transect": "simulate",
+    "build_components": "components.build",
+    "components_from_genomes": "components.labelled",
+    "read_admixture_components": "io.admixture_frequencies",
 }
 
 __all__ = ["__version__", *_MODULE_OF]

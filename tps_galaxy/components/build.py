@@ -15,7 +15,7 @@ from tps_galaxy.components.periods import component_periods, oldest_first
 from tps_galaxy.components.scores import dating_error
 from tps_galaxy.components.selection import Choice, Groups, select_by_hand, select_temporal
 from tps_galaxy.errors import InputError
-from tps_galaxy.genotypes.arrays import Floats, Ints
+from tps_galaxy.genotypes.arrays import Ints
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise import usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -34,13 +34,13 @@ _REFINEMENTS = 2
 class TemporalComponents:
     """The components, oldest first, and how they came about.
 
-    `periods` has shape (components, 2): oldest and youngest BP. `candidates` has one row for each component
+    `periods` has each component's `oldest_bp` and `youngest_bp`. `candidates` has one row for each component
     of each fit, and `swept` holds their arrays. `samples` are those that shaped the components, and
     `profiles` their shares.
     """
 
     components: Components
-    periods: Floats
+    periods: pd.DataFrame
     candidates: pd.DataFrame
     swept: Candidates
     samples: Samples
@@ -114,13 +114,14 @@ def build_components(
     )
     components, profiles = _refined(genotypes, profiles_of(thinned, choice.groups), threads)
     order = oldest_first(profiles.shares, dates)
+    oldest, youngest = component_periods(profiles.shares[:, order], dates).round().astype(int).T
     log.info(
         f"Built {len(order)} components from {len(swept.names)} candidates,"
         f" found in {cohort.n_samples:,} samples at {cohort.n_snps:,} SNPs"
     )
     return TemporalComponents(
         components=replace(components, frequencies=components.frequencies[:, order]),
-        periods=component_periods(profiles.shares[:, order], dates),
+        periods=pd.DataFrame({"component": components.names, "oldest_bp": oldest, "youngest_bp": youngest}),
         candidates=_candidates_table(swept, choice, order),
         swept=swept,
         samples=samples,
