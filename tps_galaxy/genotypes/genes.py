@@ -7,7 +7,7 @@ from tps_galaxy.genotypes.arrays import Ints, Strings
 
 @dataclass(frozen=True, eq=False)
 class Genes:
-    """One entry per gene. `chrom` is as in `Variants`; `start` and `end` are its first and last base, from 1."""
+    """One entry per gene. `chrom` is as in `Variants`; `start` and `end` count from 1, inclusive."""
 
     name: Strings
     chrom: Ints

@@ -28,7 +28,7 @@ _Spans = dict[tuple[str, str, object], tuple[int, int]]
 
 
 def read_genes(path: FilePath) -> Genes:
-    """Read the genes of a GTF or GFF3 file, or its transcripts if it has no gene lines, or a BED's intervals."""
+    """Read a BED's intervals, or the genes of a GTF or GFF3 file: its transcripts, if it has no gene lines."""
     genes: _Spans = {}
     transcripts: _Spans = {}
     for number, cells in _rows(path):

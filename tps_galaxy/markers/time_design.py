@@ -93,7 +93,7 @@ def read_calls(genotypes: Genotypes, snps: slice) -> tuple[Floats, Floats]:
 
 
 def summing(groups: Ints, *factors: Floats) -> "csr_matrix":
-    """A matrix that sums the samples of each group, times each factor in turn: (factors × groups, samples)."""
+    """A matrix that sums each group's samples, times each factor in turn: (factors × groups, samples)."""
     from scipy.sparse import csr_matrix
 
     count = groups.max() + 1

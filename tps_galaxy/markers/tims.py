@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tps_galaxy.ancestry.projection import project
 from tps_galaxy.errors import InputError, examples, require_choice
 from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
 from tps_galaxy.genotypes.counts import allele_counts
@@ -194,14 +195,16 @@ def _trend_columns(
     }
     if components is None:
         return columns
-    from tps_galaxy.ancestry.projection import project
-
-    shares = project(genotypes, components=components, threads=threads).shares
-    left = change_beyond_turnover(genotypes, design=design, shares=shares, trends=trends, threads=threads)
+    left = change_beyond_turnover(
+        genotypes, design=design, components=components, trends=trends, threads=threads
+    )
     left_q = q_values(left.p)
-    mostly_turnover = left.slope * np.sign(trends.slope) <= np.abs(trends.slope) / 2
-    beyond = (left_q <= fdr) & (left.slope * trends.slope > 0)
-    cases = {"": ~(q <= fdr), BEYOND_TURNOVER: beyond, TURNOVER: mostly_turnover}
+    whole, remainder = np.abs(trends.slope), left.slope * np.sign(trends.slope)
+    cases = {
+        "": ~(q <= fdr),
+        BEYOND_TURNOVER: (left_q <= fdr) & (remainder > 0),
+        TURNOVER: (remainder <= whole / 2) & (remainder + 2 * left.error < whole),
+    }
     return columns | {
         "explanation": _labels(cases, UNDECIDED),
         "change_beyond_turnover": left.slope,
@@ -213,11 +216,10 @@ def _trend_columns(
 def _timed_components(
     genotypes: Genotypes, samples: Samples, components: Components | None, seed: int, threads: int | None
 ) -> tuple[Genotypes, Floats, Floats]:
-    """The genotypes and the components' frequencies at the SNPs that both have, and the components' periods."""
-    from tps_galaxy.ancestry.projection import project
-    from tps_galaxy.components.build import build_components
-
+    """The genotypes and the components' frequencies at the SNPs of both, and the components' periods."""
     if components is None:
+        from tps_galaxy.components.build import build_components
+
         components = build_components(genotypes, samples=samples, seed=seed, threads=threads).components
     genotypes = harmonise(genotypes, components.variants).genotypes
     periods = ancient_periods(project(genotypes, components=components, threads=threads).shares, samples)
