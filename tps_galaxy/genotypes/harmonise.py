@@ -141,19 +141,19 @@ def _outcomes(readings: Readings, strands: Ints) -> dict[str, int]:
         "used in part: a third allele": readings.fit == Fit.THIRD_ALLELE,
         "left out: letters fit neither allele": opposite & ~flipped,
         "left out: A/T or C/G on an unknown strand": undecided,
-        "left out: no allele known": readings.fit == Fit.NO_ALLELES,
+        "left out: no calls": readings.fit == Fit.NO_ALLELES,
         "left out: indel": readings.fit == Fit.NOT_A_SNP,
     }
     return {name: int(snps.sum()) for name, snps in outcomes.items()}
 
 
-def _log_notes(matches: Matches, readings: Readings, strands: Ints, strays: Ints) -> None:
+def _log_notes(matches: Matches, readings: Readings, strands: Ints, strays: int) -> None:
     if matches.other_build:
         log.info("Its positions are of another genome build, so SNPs were matched by ID and alleles")
     elif not matches.by_id.all():
         log.info(f"{(~matches.by_id).sum():,} SNPs were matched by position")
-    if strays.any():
-        log.info(f"{strays.sum():,} calls were dropped because their letter fits neither allele")
+    if strays:
+        log.info(f"{strays:,} calls were dropped because their letter fits neither allele")
     mixed = (strands == Strand.MIXED).sum()
     if readings.ambiguous.any() and 0 < mixed < len(strands):
         log.info(
@@ -205,7 +205,7 @@ def select_transversions(genotypes: Genotypes, target: Variants | None = None) -
     pseudo-haploid sample names one allele of each SNP, which does not tell.
     """
     if target is None:
-        rows = np.flatnonzero(genotypes.variants.two_bases & ~genotypes.variants.transition)
+        rows: Ints = np.flatnonzero(genotypes.variants.two_bases & ~genotypes.variants.transition)
     else:
         matches = match_snps(genotypes, target)
         rows = matches.rows[(target.two_bases & ~target.transition)[matches.snps]]

@@ -69,12 +69,12 @@ def select_samples(packed: Bytes, samples: NDArray[Any]) -> Bytes:
 
 def missing_bits(packed: Bytes) -> Bytes:
     """The low bit of each call's pair, set where the call is missing."""
-    return packed & ~(packed >> 1) & ALL_MISSING
+    return packed & ~(packed >> np.uint8(1)) & np.uint8(ALL_MISSING)
 
 
 def heterozygous_bits(packed: Bytes) -> Bytes:
     """The low bit of each call's pair, set where the call is heterozygous."""
-    return ~packed & (packed >> 1) & ALL_MISSING
+    return ~packed & (packed >> np.uint8(1)) & np.uint8(ALL_MISSING)
 
 
 def sample_totals(bits: Bytes, samples: int) -> NDArray[np.int64]:

@@ -25,9 +25,9 @@ from tps_galaxy.genotypes.packing import (
 )
 from tps_galaxy.genotypes.variants import NOT_A_BASE, UNKNOWN_LETTER
 
-# Damage and read errors put up to a few calls in a hundred on the wrong letter. More than this is a strand.
+# Read errors put up to a few calls in a hundred on the wrong letter. More than this is a strand.
 MOST_STRAY_SHARE = 0.07
-FEWEST_TELLING_CALLS = 10
+FEWEST_VOTES = 10
 
 _FIRST_LOOK_SNPS = 512
 _CASES = (NOT_A_BASE + 1,) * 4
@@ -60,10 +60,13 @@ class Fit(IntEnum):
 class Readings:
     """One entry per matched row. `rules` has a row for each `Strand`.
 
+    `votes` has the rules of the two strands again, but keeps only the calls that are evidence of a strand.
+
     A `telling` SNP reads differently on the two strands. An `ambiguous` one (A/T or C/G) does not.
     """
 
     rules: Ints
+    votes: Ints
     fit: Ints
     swapped: Bools
     telling: Bools
@@ -76,17 +79,17 @@ class Readings:
 def read_letters(own: Ints, target: Ints) -> Readings:
     """Compare the `Variants.letters` of matched SNPs."""
     cases = np.ravel_multi_index((*own, *target), _CASES)
-    table = np.zeros((7, np.prod(_CASES)), dtype=np.uint8)
+    table = np.zeros((9, np.prod(_CASES)), dtype=np.uint8)
     for case in np.flatnonzero(np.bincount(cases)):
         counted, other, *wanted = map(int, np.unravel_index(case, _CASES))
         table[:, case] = _read_case((counted, other), (wanted[0], wanted[1]))
     *_, fit, swapped, telling, ambiguous = columns = table.take(cases, axis=1)
-    return Readings(columns[:3], fit, swapped > 0, telling > 0, ambiguous > 0)
+    return Readings(columns[:3], columns[3:5], fit, swapped > 0, telling > 0, ambiguous > 0)
 
 
 def _read_case(own: tuple[int, int], target: tuple[int, int]) -> tuple[int, ...]:
     if NOT_A_BASE in own + target:
-        return DROP, DROP, DROP, Fit.NOT_A_SNP, False, False, False
+        return *[DROP] * 5, Fit.NOT_A_SNP, False, False, False
     flipped = tuple(letter if letter == UNKNOWN_LETTER else 3 - letter for letter in own)
     same, opposite = _calls_as(own, target), _calls_as(flipped, target)
     ambiguous = sum(target) == 3
@@ -103,15 +106,24 @@ def _read_case(own: tuple[int, int], target: tuple[int, int]) -> tuple[int, ...]
     else:
         fit = Fit.THIRD_ALLELE
     read = opposite if fit in (Fit.BOTH_FLIPPED, Fit.ONE_KNOWN_FLIPPED) else same
-    rules = (int(np.ravel_multi_index(tuple(calls), _RULE)) for calls in (same, opposite, mixed))
+    # At a transversion, an A or a T may be a deaminated G or C, which would pass for the other strand.
+    deaminated = [
+        abs(target[0] - target[1]) != 2 and bool({0, 3} & set(pair)) for pair in _letters_of_calls(own)
+    ]
+    votes = (np.where(deaminated, MISSING, calls) for calls in (same, opposite))
+    rules = (int(np.ravel_multi_index(tuple(calls), _RULE)) for calls in (same, opposite, mixed, *votes))
     return *rules, fit, read[0] == 2 or read[2] == 0, telling, ambiguous
+
+
+def _letters_of_calls(own: tuple[int, ...]) -> list[tuple[int, int]]:
+    counted, other = own
+    return [(other, other), (counted, other), (counted, counted)]
 
 
 def _calls_as(own: tuple[int, ...], target: tuple[int, int]) -> list[int]:
     """What the calls 0, 1 and 2 of a SNP with these letters are as counts of the target's counted allele."""
     copies = {target[1]: 0, target[0]: 1, UNKNOWN_LETTER: None}
-    counted, other = (copies.get(letter) for letter in own)
-    pairs = ((other, other), (counted, other), (counted, counted))
+    pairs = (map(copies.get, pair) for pair in _letters_of_calls(own))
     return [MISSING if first is None or second is None else first + second for first, second in pairs]
 
 
@@ -129,35 +141,32 @@ def _apply(rules: Ints, packed: Bytes) -> Bytes:
     return packed
 
 
-def find_strands(genotypes: Genotypes, rows: Ints, readings: Readings) -> tuple[Ints, Ints]:
-    """Each sample's `Strand`, and the number of its calls that fit only the strand it is not on."""
+def find_strands(genotypes: Genotypes, rows: Ints, readings: Readings) -> tuple[Ints, int]:
+    """Each sample's `Strand`, and the number of calls that fit only the strand their sample is not on."""
     everyone = np.arange(genotypes.n_samples)
 
-    def fitting(strand: Strand, pairs: Ints, samples: Ints) -> Ints:
-        missing = np.zeros(len(samples), dtype=np.int64)
-        for block in snp_chunks(len(pairs), len(samples)):
-            packed = genotypes.calls.read(rows[pairs[block]], samples)
-            packed = _apply(readings.rules[strand, pairs[block]], packed)
-            missing += sample_totals(missing_bits(packed), len(samples))
-        return len(pairs) - missing
+    def count(rules: Ints, samples: Ints, part: slice = slice(None)) -> Ints:
+        """How many of each sample's calls at telling SNPs these rules keep."""
+        pairs = np.flatnonzero(readings.telling & (rules != DROP))[part]
+        kept = np.full(len(samples), len(pairs))
+        for block in snp_chunks(len(pairs), len(samples)) if len(samples) else ():
+            packed = _apply(rules[pairs[block]], genotypes.calls.read(rows[pairs[block]], samples))
+            kept -= sample_totals(missing_bits(packed), len(samples))
+        return kept
 
-    def shown(calls: Ints, strays: Ints) -> Bools:
-        return (calls >= FEWEST_TELLING_CALLS) & (strays <= MOST_STRAY_SHARE * (calls + strays))
+    def shown(votes: Ints, against: Ints) -> Bools:
+        return (votes >= FEWEST_VOTES) & (against <= MOST_STRAY_SHARE * (votes + against))
 
-    may_agree, may_differ = (
-        np.flatnonzero(readings.telling & (rules != DROP)) for rules in readings.rules[:2]
-    )
-    opposite = fitting(Strand.OPPOSITE, may_differ, everyone)
-    # More calls on the same strand cannot undo that verdict, so most samples need only a first look.
+    opposite = count(readings.votes[Strand.OPPOSITE], everyone)
+    # More votes for the same strand cannot undo that verdict, so most samples need only a first look.
     same, start = np.zeros_like(opposite), 0
-    while start < len(may_agree) and len(open_cases := everyone[~shown(same, opposite)]):
-        end = 4 * start + _FIRST_LOOK_SNPS
-        same[open_cases] += fitting(Strand.SAME, may_agree[start:end], open_cases)
-        start = end
-    verdicts = [shown(same, opposite), shown(opposite, same)]
-    return np.select(verdicts, [Strand.SAME, Strand.OPPOSITE], Strand.MIXED), np.select(
-        verdicts, [opposite, same]
-    )
+    while start < len(rows) and len(undecided := everyone[~shown(same, opposite)]):
+        part = slice(start, 4 * start + _FIRST_LOOK_SNPS)
+        same[undecided] += count(readings.votes[Strand.SAME], undecided, part)
+        start = part.stop
+    on_strand = [shown(same, opposite), shown(opposite, same)]
+    strays = sum(count(readings.rules[1 - strand], everyone[on_strand[strand]]).sum() for strand in (0, 1))
+    return np.select(on_strand, [Strand.SAME, Strand.OPPOSITE], Strand.MIXED), int(strays)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, require_unique
 from tps_galaxy.genotypes.arrays import Bools, Ints, Strings
 from tps_galaxy.genotypes.variants import (
     LAST_POSITION,
@@ -118,7 +118,7 @@ def read_snp_list(path: Path, only: Variants | None, *, alleles: bool = True) ->
 def _ids_come_first(lines: list[list[bytes]], path: Path) -> bool:
     """EIGENSOFT writes the ID before the chromosome, and PLINK after it."""
     first, second = (
-        np.count_nonzero(chromosome_codes([as_text(line[column]) for line in lines if len(line) > 1]))
+        int((chromosome_codes([as_text(line[column]) for line in lines if len(line) > 1]) > 0).sum())
         for column in (0, 1)
     )
     named_so = ".snp" in path.suffixes[-2:]
@@ -158,4 +158,6 @@ def read_sample_list(path: Path) -> tuple[Strings, Strings]:
 
 
 def read_labels(snp_file: Path, sample_file: Path, only: Variants | None) -> Labels:
-    return Labels(*read_sample_list(sample_file), *read_snp_list(snp_file, only), snp_file, sample_file)
+    ids, groups = read_sample_list(sample_file)
+    require_unique(ids, str(sample_file))
+    return Labels(ids, groups, *read_snp_list(snp_file, only), snp_file, sample_file)

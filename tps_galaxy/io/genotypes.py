@@ -1,6 +1,5 @@
 """Reading genotypes in any format."""
 
-from tps_galaxy.errors import require_unique
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.eigensoft import open_eigenstrat, open_packed
@@ -31,7 +30,6 @@ def read_genotypes(path: FilePath, *, only: Variants | None = None) -> Genotypes
     if files.samples is None or files.format is Format.PED:
         return read_ped(files.calls, files.snps, only)
     labels = read_labels(files.snps, files.samples, only)
-    require_unique(labels.ids, str(files.samples))
     open_calls = {Format.BED: open_bed, Format.PACKED: open_packed, Format.EIGENSTRAT: open_eigenstrat}
     calls = open_calls[files.format](files.calls, labels)
     unread = labels.n_snps - len(labels.rows)

@@ -40,7 +40,7 @@ def read_ped(path: Path, map_file: Path, only: Variants | None) -> Genotypes:
         ones_and_twos = ones_and_twos and not letters.strip(b"012")
         bits = np.frombuffer(letters.translate(_BIT_OF_LETTER), dtype="<u2")[columns]
         seen = (bits | (bits >> 8)).astype(np.uint8)
-        not_bases += np.count_nonzero(seen >= _NO_BASE)
+        not_bases += int(np.count_nonzero(seen >= _NO_BASE))
         seen *= seen < _NO_CALL
         carriers += (seen & _BASE_BITS[:, None]) > 0
         spool.append(seen.tobytes())
