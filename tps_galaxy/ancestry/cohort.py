@@ -1,149 +1,155 @@
 """Genotypes laid out for a fit, and the passes over them that every fit is made of."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
-from tps_galaxy.ancestry.likelihood import BLOCK_CALLS, Workspace, pair_products
-from tps_galaxy.ancestry.newton import stepped_frequencies
-from tps_galaxy.genotypes.arrays import Bools, Bytes, Floats, Ints
+from tps_galaxy.ancestry.likelihood import Workspace, bounded_frequencies, pair_products, share_factors
+from tps_galaxy.ancestry.newton import frequency_steps
+from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
+from tps_galaxy.genotypes.counts import SampleCounts, allele_counts
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import row_bytes, select_samples
 from tps_galaxy.work import chunks, parallel_map
 
+Result = TypeVar("Result")
+
+# A strip's width times a block's length must not pass `likelihood.BLOCK_CALLS`.
 _STRIP_SAMPLES = 128
-_BLOCK_SNPS = BLOCK_CALLS // _STRIP_SAMPLES - 64
-_STRETCH_SNPS = 6 * _BLOCK_SNPS
+_BLOCK_SNPS = 960
+_STRETCH_SNPS = 8 * _BLOCK_SNPS
 
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    """The packed calls of a few samples, and whether any of them is heterozygous."""
+    """The packed calls of a few samples, and whether they have heterozygous calls."""
 
     samples: Ints
     packed: Bytes
     heterozygous: bool
 
-    def columns(self, values: Floats) -> Floats:
-        """This strip's rows of `values` as float32 columns. The padding, which has no calls, repeats them."""
-        return np.ascontiguousarray(values[np.resize(self.samples, 4 * self.packed.shape[1])].T, np.float32)
+    def rows(self, values: Floats) -> Floats:
+        """This strip's rows of `values`, in float32. Its padding, which has no calls, repeats them."""
+        return values[np.resize(self.samples, 4 * self.packed.shape[1])].astype(np.float32, order="C")
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """All samples' calls in strips. A call counts as `ploidy` alleles."""
+    """All calls, in memory. A sample's call counts as `ploidy` alleles. `pooled` is each SNP's frequency."""
 
     strips: list[Strip]
+    counts: SampleCounts
     ploidy: Ints
+    pooled: Floats
     threads: int | None
 
     @classmethod
-    def of(cls, genotypes: Genotypes, *, heterozygous: Bools, ploidy: Ints, threads: int | None) -> "Cohort":
+    def of(cls, genotypes: Genotypes, counts: SampleCounts, *, ploidy: Ints, threads: int | None) -> "Cohort":
         strips = [
             Strip(samples, np.empty((genotypes.n_snps, row_bytes(len(samples))), dtype=np.uint8), kind)
             for kind in (False, True)
-            for members in [np.flatnonzero(heterozygous == kind)]
-            for samples in (members[part] for part in _even_parts(len(members)))
+            for members in [np.flatnonzero((counts.heterozygous > 0) == kind)]
+            for samples in (members[part] for part in _even_chunks(len(members), _STRIP_SAMPLES))
         ]
         for snps, packed in genotypes.blocks():
             for strip in strips:
                 strip.packed[snps] = select_samples(packed, strip.samples)
-        return cls(strips, ploidy, threads)
+        counted, total = allele_counts(genotypes, np.zeros_like(ploidy), counts.ploidy)
+        return cls(strips, counts, ploidy, bounded_frequencies((counted + 0.5) / (total + 1)), threads)
 
     @property
     def n_snps(self) -> int:
-        return len(self.strips[0].packed)
-
-    @property
-    def stretches(self) -> list[slice]:
-        """The runs of SNPs that threads take in turn."""
-        return chunks(self.n_snps, _STRETCH_SNPS)
+        return len(self.pooled)
 
     def thinned(self, stride: int) -> "Cohort":
-        return replace(
-            self, strips=[replace(strip, packed=strip.packed[::stride].copy()) for strip in self.strips]
-        )
+        """Every `stride`th SNP."""
+        strips = [
+            replace(strip, packed=np.ascontiguousarray(strip.packed[::stride])) for strip in self.strips
+        ]
+        counts = SampleCounts(-(-self.counts.called // stride), -(-self.counts.heterozygous // stride))
+        return replace(self, strips=strips, counts=counts, pooled=self.pooled[::stride])
 
-    def blocks(self, stretch: slice) -> Iterator[tuple[int, Strip, slice, Bytes]]:
-        """Each strip's number, the strip, a block of SNPs within the stretch, and the calls there."""
+    def over_stretches(self, function: Callable[[slice], Result]) -> Iterator[Result]:
+        """Apply a function, in threads, to runs of SNPs that are the same for any number of threads."""
+        size = min(_STRETCH_SNPS, max(self.n_snps // 2 + 1, 2 * _BLOCK_SNPS))
+        return parallel_map(function, _even_chunks(self.n_snps, size), threads=self.threads)
+
+    def blocks(self, stretch: slice) -> Iterator[tuple[int, slice, Bytes, bool]]:
+        """A strip's number, a block of SNPs within the stretch, the calls there, and `heterozygous`."""
         for block in chunks(stretch.stop - stretch.start, _BLOCK_SNPS):
             for number, strip in enumerate(self.strips):
-                yield number, strip, block, strip.packed[stretch][block]
+                yield number, block, strip.packed[stretch][block], strip.heterozygous
 
-    def by_sample(self, columns: list[Floats]) -> Floats:
-        """Undo `Strip.columns` for all strips."""
-        values = np.empty((len(self.ploidy), len(columns[0])))
-        for strip, own in zip(self.strips, columns, strict=True):
-            values[strip.samples] = own.T[: len(strip.samples)]
+    def by_strip(self, values: Floats) -> list[Floats]:
+        return [strip.rows(values) for strip in self.strips]
+
+    def by_sample(self, parts: list[Floats]) -> Floats:
+        """Undo `by_strip`."""
+        values = np.empty((len(self.ploidy), parts[0].shape[1]))
+        for strip, part in zip(self.strips, parts, strict=True):
+            values[strip.samples] = part[: len(strip.samples)]
         return values
 
 
-def _even_parts(count: int) -> list[slice]:
-    parts = max(1, -(-count // _STRIP_SAMPLES))
-    return chunks(count, 16 * max(1, -(-count // (16 * parts))))
+def _even_chunks(length: int, most: int) -> list[slice]:
+    """Runs of about equal length, in multiples of 16 for the sake of SIMD."""
+    return chunks(length, 16 * math.ceil(length / math.ceil(length / most) / 16)) if length else []
 
 
 def log_likelihood(cohort: Cohort, frequencies: Floats, shares: Floats) -> float:
-    columns = [strip.columns(shares) for strip in cohort.strips]
-    weights = [strip.columns(cohort.ploidy[:, None])[0] for strip in cohort.strips]
+    """As ADMIXTURE reports it: without the binomial coefficients."""
+    columns = [part.T.copy() for part in cohort.by_strip(shares)]
+    weights = cohort.by_strip(cohort.ploidy.astype(float))
 
     def of_stretch(stretch: slice) -> float:
-        workspace = Workspace()
+        workspace, own = Workspace(), frequencies[stretch]
         return sum(
-            workspace.log_likelihoods(
-                packed, frequencies[stretch][block], columns[number], heterozygous=strip.heterozygous
+            float(
+                workspace.log_likelihoods(packed, own[block], columns[strip], both_alleles) @ weights[strip]
             )
-            @ weights[number]
-            for number, strip, block, packed in cohort.blocks(stretch)
+            for strip, block, packed, both_alleles in cohort.blocks(stretch)
         )
 
-    return float(sum(parallel_map(of_stretch, cohort.stretches, threads=cohort.threads)))
+    return sum(cohort.over_stretches(of_stretch))
 
 
-def step_frequencies(cohort: Cohort, frequencies: Floats, shares: Floats) -> Floats:
-    """The frequencies after one Newton step at every SNP."""
-    weighted = shares * cohort.ploidy[:, None]
-    products = pair_products(shares.T).T * cohort.ploidy[:, None]
-    columns = [strip.columns(shares) for strip in cohort.strips]
-    factors = [
-        (strip.columns(weighted).T.copy(), strip.columns(products).T.copy()) for strip in cohort.strips
-    ]
+def step_frequencies(cohort: Cohort, frequencies: Floats, shares: Floats) -> tuple[Floats, float]:
+    """The frequencies after one Newton step at every SNP, and the step's product with the gradient."""
+    columns = [part.T.copy() for part in cohort.by_strip(shares)]
+    weighted = cohort.by_strip(shares * cohort.ploidy[:, None])
+    products = cohort.by_strip((pair_products(shares.T) * cohort.ploidy).T)
+    stepped = np.empty_like(frequencies)
 
-    def of_stretch(stretch: slice) -> Floats:
+    def of_stretch(stretch: slice) -> float:
         workspace, own = Workspace(), frequencies[stretch]
-        gradient, pairs = np.zeros_like(own), np.zeros((len(own), products.shape[1]), dtype=np.float32)
-        for number, strip, block, packed in cohort.blocks(stretch):
-            slope, curvature = workspace.derivatives(
-                packed, own[block], columns[number], heterozygous=strip.heterozygous
-            )
-            gradient[block] += slope @ factors[number][0]
-            pairs[block] += curvature @ factors[number][1]
-        return stepped_frequencies(own, gradient, pairs)
+        gradient, pairs = np.zeros_like(own), np.zeros((len(own), products[0].shape[1]), dtype=np.float32)
+        for strip, block, packed, both_alleles in cohort.blocks(stretch):
+            slope, curvature = workspace.derivatives(packed, own[block], columns[strip], both_alleles)
+            gradient[block] += slope @ weighted[strip]
+            pairs[block] += curvature @ products[strip]
+        stepped[stretch] = bounded_frequencies(own + frequency_steps(own, gradient, pairs))
+        return float(np.vdot(gradient, stepped[stretch] - own))
 
-    return np.ascontiguousarray(
-        np.concatenate(list(parallel_map(of_stretch, cohort.stretches, threads=cohort.threads)))
-    )
+    return stepped, sum(cohort.over_stretches(of_stretch))
 
 
 def share_derivatives(cohort: Cohort, frequencies: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """Each sample's gradient and curvature, as `share_steps` takes them."""
+    """Each sample's gradient and curvature, as `newton.share_steps` takes them."""
     k = shares.shape[1]
-    columns = [strip.columns(shares) for strip in cohort.strips]
+    columns = [part.T.copy() for part in cohort.by_strip(shares)]
 
     def of_stretch(stretch: slice) -> Floats:
         workspace, own = Workspace(), frequencies[stretch]
-        contrasts = own.T.copy()
-        contrasts -= contrasts.mean(axis=0)
-        products = pair_products(contrasts)
-        totals = [np.zeros((k + len(products), tile.shape[1])) for tile in columns]
-        for number, strip, block, packed in cohort.blocks(stretch):
-            slope, curvature = workspace.derivatives(
-                packed, own[block], columns[number], heterozygous=strip.heterozygous
-            )
-            totals[number][:k] += contrasts[:, block] @ slope
-            totals[number][k:] += products[:, block] @ curvature
-        return cohort.by_sample(totals)
+        contrasts, products = share_factors(own)
+        totals = [np.zeros((k + len(products), part.shape[1])) for part in columns]
+        for strip, block, packed, both_alleles in cohort.blocks(stretch):
+            slope, curvature = workspace.derivatives(packed, own[block], columns[strip], both_alleles)
+            totals[strip][:k] += contrasts[:, block] @ slope
+            totals[strip][k:] += products[:, block] @ curvature
+        return cohort.by_sample([part.T for part in totals])
 
-    totals = sum(parallel_map(of_stretch, cohort.stretches, threads=cohort.threads)) * cohort.ploidy[:, None]
+    totals = cohort.ploidy[:, None] * sum(cohort.over_stretches(of_stretch))
     return totals[:, :k], totals[:, k:]

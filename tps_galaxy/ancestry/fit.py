@@ -1,75 +1,73 @@
-"""Fitting the admixture model."""
-
-from dataclasses import dataclass
+"""Fitting the admixture model: allele frequencies and shares together."""
 
 import numpy as np
 
-from tps_galaxy.ancestry.cohort import Cohort, log_likelihood, share_derivatives, step_frequencies
+from tps_galaxy.ancestry.ascent import Ascent
+from tps_galaxy.ancestry.cohort import Cohort
 from tps_galaxy.ancestry.likelihood import bounded_frequencies
-from tps_galaxy.ancestry.newton import frequency_range, on_simplex, share_steps
-from tps_galaxy.ancestry.projection import project
-from tps_galaxy.genotypes.arrays import Floats
+from tps_galaxy.ancestry.search import AncestryFit, Search
+from tps_galaxy.errors import InputError
+from tps_galaxy.genotypes.arrays import Floats, Strings
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise import harmonise, usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
-from tps_galaxy.genotypes.profiles import Components, Profiles
+from tps_galaxy.genotypes.profiles import Components
 
-
-@dataclass(frozen=True, eq=False)
-class AncestryFit:
-    components: Components
-    profiles: Profiles
-    log_likelihood: float
+# With the shares fixed there is no ridge to follow, so a small gain means that the top is very near.
+_LOOSENESS = 1000
 
 
 def fit_ancestry(
     genotypes: Genotypes,
     *,
-    k: int,
+    k: int | None = None,
+    labels: Strings | None = None,
+    start: Components | None = None,
+    starts: int = 1,
+    ploidy: str = "auto",
+    engine: str = "builtin",
     seed: int = 1,
     threads: int | None = None,
-    start: Components | None = None,
 ) -> AncestryFit:
-    genotypes = usable_snps(genotypes) if start is None else harmonise(genotypes, start.variants).genotypes
-    counts = count_calls(genotypes)
-    cohort = Cohort.of(genotypes, heterozygous=counts.heterozygous > 0, ploidy=counts.ploidy, threads=threads)
+    """Fit the model of ADMIXTURE (Alexander, Novembre and Lange 2009) by maximum likelihood.
+
+    The fit has `k` components on the usable autosomal SNPs, and is the best of `starts` runs. With `labels`,
+    one per sample, it is supervised: a labelled sample belongs wholly to its label's component, and one with
+    an empty label is free. With `start` it climbs from those components, and keeps their SNPs and names.
+    Frequencies have shape (SNPs, K) and shares (samples, K).
+
+    >>> from tps_galaxy import simulate_transect
+    >>> fit_ancestry(simulate_transect(60, snps=500).genotypes, k=3).components.frequencies.shape
+    (500, 3)
+    """
+    if labels is not None and start is not None:
+        raise InputError("give labels or components to start from, not both")
+    usable = usable_snps(genotypes) if start is None else harmonise(genotypes, start.variants).genotypes
+    search = Search(usable, starts=starts, ploidy=ploidy, engine=engine, seed=seed, threads=threads)
     if start is None:
-        shares = np.random.default_rng(seed).dirichlet(np.ones(k), genotypes.n_samples)
-        frequencies = np.full((genotypes.n_snps, k), 0.5, dtype=np.float32)
-    else:
-        shares = np.nan_to_num(project(genotypes, components=start, threads=threads).shares, nan=1 / k)
-        frequencies = bounded_frequencies(start.frequencies)
-    last_f, last_q, run = frequencies, shares, 0
-    for _ in range(150):
-        f = step_frequencies(cohort, frequencies, shares)
-        gradient, pairs = share_derivatives(cohort, f, shares)
-        steps = share_steps(shares, gradient, pairs)
-        q = on_simplex(shares + steps)
-        if (gradient * steps).sum() < 1e-8 * counts.called.sum():
-            break
-        run = run + 1 if (gradient * (q - last_q)).sum() > 0 else 0
-        push = run / (run + 3)
-        frequencies = np.clip(f + push * (f - last_f), *frequency_range(f))
-        shares, last_f, last_q = on_simplex(q + push * (q - last_q)), f, q
-    names = start.names if start else tuple(f"component_{number + 1}" for number in range(k))
-    components = Components(genotypes.variants, names, f)
-    fitted = np.where(counts.called[:, None] > 0, q, np.nan)
-    profiles = Profiles(genotypes.ids, names, fitted, counts.called, components.fingerprint())
-    return AncestryFit(components, profiles, log_likelihood(cohort, f, q))
+        return search.run(k, labels=labels)[0]
+    if k not in (None, len(start.names)):
+        raise InputError(f"{start.source}: there are {len(start.names)} components to start from, not {k}")
+    return search.resumed(start)
 
 
 def estimate_frequencies(
     genotypes: Genotypes, shares: Floats, *, start: Floats | None = None, threads: int | None = None
 ) -> Floats:
+    """The maximum-likelihood frequencies (SNPs, K) for fixed `shares` (samples, K). NaN rows are left out.
+
+    Where the calls say nothing of a frequency it stays at `start`, or else at the SNP's pooled frequency.
+
+    >>> from tps_galaxy import simulate_transect
+    >>> estimate_frequencies(simulate_transect(4, snps=9).genotypes, np.eye(2)[[0, 0, 1, 1]]).shape
+    (9, 2)
+    """
+    known = np.isfinite(shares.sum(axis=1))
+    genotypes = genotypes if known.all() else genotypes.take(samples=known).load()
     counts = count_calls(genotypes)
-    known = np.isfinite(shares).all(axis=1)
-    cohort = Cohort.of(
-        genotypes, heterozygous=counts.heterozygous > 0, ploidy=counts.ploidy * known, threads=threads
-    )
-    shares = np.where(known[:, None], shares, 1 / shares.shape[1])
-    frequencies = bounded_frequencies(
-        np.full((genotypes.n_snps, shares.shape[1]), 0.5) if start is None else start
-    )
-    for _ in range(10):
-        frequencies = step_frequencies(cohort, frequencies, shares)
-    return frequencies
+    if not counts.called.any():
+        raise InputError(f"{genotypes.source}: no sample has both calls and shares")
+    cohort = Cohort.of(genotypes, counts, ploidy=counts.ploidy, threads=threads)
+    frequencies = None if start is None else bounded_frequencies(start)
+    ascent = Ascent(cohort, shares[known], frequencies=frequencies, fixed=known[known], looseness=_LOOSENESS)
+    return ascent.finish().frequencies

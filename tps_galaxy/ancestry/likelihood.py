@@ -1,8 +1,9 @@
 """The admixture likelihood and its derivatives, for one cache-sized block of packed calls.
 
 A sample carries the counted allele with chance p = frequencies @ shares (Pritchard et al. 2000). Each allele
-seen adds log |p − c| to the log-likelihood, where c is 0 for the counted allele and 1 for the other. Its slope
-in p is therefore 1 / (p − c), and its curvature the square of that. An infinite c silences a missing call.
+seen adds log |p − c| to the log-likelihood, where c is 0 for the counted allele and 1 for the other. Its
+slope in p is therefore 1 / (p − c), and its curvature the square of that. An infinite c silences a missing
+call.
 """
 
 import math
@@ -34,6 +35,14 @@ def pair_products(rows: Floats) -> Floats:
     return products
 
 
+def share_factors(frequencies: Floats) -> tuple[Floats, Floats]:
+    """What turns the calls' slopes into a sample's gradient, and their curvatures into its curvature."""
+    # Steps in the shares sum to zero, so only contrasts between components count; float32 keeps these well.
+    contrasts = frequencies.T.copy()
+    contrasts -= contrasts.mean(axis=0)
+    return contrasts, pair_products(contrasts)
+
+
 @cache
 def pair_index(count: int) -> Ints:
     """Where `pair_products` puts each pair: shape (K, K)."""
@@ -50,7 +59,7 @@ class Workspace:
         self._arrays = np.empty((3, BLOCK_CALLS), dtype=np.float32)
 
     def derivatives(
-        self, packed: Bytes, frequencies: Floats, shares: Floats, *, heterozygous: bool
+        self, packed: Bytes, frequencies: Floats, shares: Floats, heterozygous: bool
     ) -> tuple[Floats, Floats]:
         """Each call's slope and curvature in p, as the mean over its two alleles.
 
@@ -68,7 +77,7 @@ class Workspace:
         return first, curvature
 
     def log_likelihoods(
-        self, packed: Bytes, frequencies: Floats, shares: Floats, *, heterozygous: bool
+        self, packed: Bytes, frequencies: Floats, shares: Floats, heterozygous: bool
     ) -> Floats:
         """Each sample's log-likelihood, as the mean over its two alleles. Shapes are as for `derivatives`."""
         product, *others = self._slopes(packed, frequencies, shares, heterozygous)

@@ -21,8 +21,8 @@ _NEGLIGIBLE_SHARE = 0.02
 def share_steps(shares: Floats, gradient: Floats, pairs: Floats) -> Floats:
     """Steps that keep each row of `shares` (samples, K) on the simplex. No row affects another.
 
-    `pairs` is the curvature, laid out by `pair_index`. Solved by block principal pivoting, which falls back on
-    single pivots so that it cannot cycle (Júdice and Pires 1994).
+    `pairs` is the curvature, laid out by `pair_index`. Solved by block principal pivoting, which falls back
+    on single pivots so that it cannot cycle (Júdice and Pires 1994).
     """
     count, k = shares.shape
     curvature = pairs[:, pair_index(k)]
@@ -70,8 +70,8 @@ def frequency_range(frequencies: Floats) -> tuple[Floats, Floats]:
     )
 
 
-def stepped_frequencies(frequencies: Floats, gradient: Floats, pairs: Floats) -> Floats:
-    """Frequencies (SNPs, K) after one step, by coordinate descent. `pairs` is as for `share_steps`."""
+def frequency_steps(frequencies: Floats, gradient: Floats, pairs: Floats) -> Floats:
+    """Steps that keep `frequencies` (SNPs, K) in range, by coordinate descent on all SNPs at once."""
     k = frequencies.shape[1]
     start = np.ascontiguousarray(frequencies.T)
     curvature = np.ascontiguousarray(pairs.T)[pair_index(k)]
@@ -85,4 +85,4 @@ def stepped_frequencies(frequencies: Floats, gradient: Floats, pairs: Floats) ->
         for row, step in enumerate(steps):
             np.subtract(alone[row], np.einsum("ks,ks->s", curvature[row], steps), out=step)
             np.minimum(np.maximum(step, lowest[row], out=step), highest[row], out=step)
-    return (start + steps).T
+    return steps.T

@@ -1,12 +1,12 @@
 """The maximum-likelihood shares of a batch of samples, with the frequencies held fixed.
 
-Samples lie side by side in tiles of one width, and SNPs are summed in blocks of one length. BLAS thus sees the
-same shapes whatever the batch, and a sample's shares come out the same to the last bit.
+Samples lie side by side in tiles of one width, and SNPs are summed in blocks of one length. BLAS thus sees
+the same shapes whatever the batch, and a sample's shares come out the same to the last bit.
 """
 
 import numpy as np
 
-from tps_galaxy.ancestry.likelihood import BLOCK_CALLS, Workspace, pair_index, pair_products
+from tps_galaxy.ancestry.likelihood import BLOCK_CALLS, Workspace, pair_index, share_factors
 from tps_galaxy.ancestry.newton import on_simplex, share_steps
 from tps_galaxy.genotypes.arrays import Bools, Bytes, Floats, Ints
 from tps_galaxy.genotypes.packing import ALL_MISSING
@@ -63,19 +63,16 @@ def _derivatives(
     """The gradient and the curvature in the shares of the wanted samples."""
     k = frequencies.shape[1]
     tiles, places = _tiled(packed, wanted)
-    tiled_shares = np.full((len(tiles) * TILE_SAMPLES, k), 1 / k, dtype=np.float32)
-    tiled_shares[places] = shares[wanted]
-    tiled_shares = tiled_shares.reshape(len(tiles), TILE_SAMPLES, k).swapaxes(1, 2).copy()
+    placed = np.full((len(tiles) * TILE_SAMPLES, k), 1 / k, dtype=np.float32)
+    placed[places] = shares[wanted]
+    tiled_shares = placed.reshape(len(tiles), TILE_SAMPLES, k).swapaxes(1, 2).copy()
     with_heterozygotes = np.isin(np.arange(len(tiles)), places[heterozygous[wanted]] // TILE_SAMPLES)
-    groups = [(group, with_heterozygotes[group].any()) for group in chunks(len(tiles), _TILES_AT_ONCE)]
+    groups = [(group, bool(with_heterozygotes[group].any())) for group in chunks(len(tiles), _TILES_AT_ONCE)]
 
     totals = np.zeros((len(tiles), k + pair_index(k).max() + 1, TILE_SAMPLES))
     workspace = Workspace()
     for stretch in chunks(len(frequencies), 8 * _BLOCK_SNPS):
-        # Steps sum to zero, so only the contrasts between components count; float32 keeps these well.
-        contrasts = frequencies[stretch].T.copy()
-        contrasts -= contrasts.mean(axis=0)
-        products = pair_products(contrasts)
+        contrasts, products = share_factors(frequencies[stretch])
         for block in chunks(contrasts.shape[1], _BLOCK_SNPS):
             for group, both_alleles in groups:
                 slope, curvature = workspace.derivatives(

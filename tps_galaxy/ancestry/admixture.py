@@ -1,0 +1,106 @@
+"""The second engine: the ADMIXTURE program (Alexander, Novembre and Lange 2009).
+
+It stops at a chromosome that is not a number and at a SNP or sample without calls, reports the frequency of
+the other allele, and names nothing in its output. So it gets a cleaned, anonymous copy of the calls.
+"""
+
+import shutil
+import subprocess
+import tempfile
+from contextvars import Context
+from pathlib import Path
+
+import numpy as np
+
+from tps_galaxy.ancestry.likelihood import bounded_frequencies
+from tps_galaxy.ancestry.newton import on_simplex
+from tps_galaxy.ancestry.synthetic import synthetic_genomes
+from tps_galaxy.errors import InputError
+from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
+from tps_galaxy.genotypes.counts import allele_counts, count_calls
+from tps_galaxy.genotypes.matrix import Genotypes, PackedCalls, snp_chunks
+from tps_galaxy.genotypes.packing import pack
+from tps_galaxy.genotypes.profiles import Components
+from tps_galaxy.genotypes.variants import Variants
+from tps_galaxy.io.plink import write_plink
+from tps_galaxy.work import thread_count
+
+
+def run_admixture(
+    genotypes: Genotypes,
+    *,
+    k: int,
+    groups: Ints | None = None,
+    frequencies: Floats | None = None,
+    seed: int,
+    threads: int | None,
+) -> tuple[Floats, Floats]:
+    """Frequencies (SNPs, K) and shares (samples, K), both even where there are no calls.
+
+    With `groups`, each sample's component or -1, the fit is supervised. With `frequencies` it is a
+    projection.
+    """
+    program = shutil.which("admixture")
+    if program is None:
+        raise InputError(
+            "the admixture engine needs the program ADMIXTURE 1.3.0 on the PATH: install it with "
+            "'conda install -c bioconda admixture' (free for academic use), or use the builtin engine"
+        )
+    everyone = np.zeros(genotypes.n_samples, dtype=int)
+    snps = allele_counts(genotypes, everyone, everyone + 2).total[:, 0] > 0
+    samples = np.flatnonzero(count_calls(genotypes).called)
+    fitted, shares = np.full((genotypes.n_snps, k), 0.5), np.full((genotypes.n_samples, k), 1 / k)
+    if not len(samples):
+        return fitted, shares
+    command = [program, "calls.bed", str(k), f"-j{thread_count(threads)}", f"--seed={seed % 2**31}"]
+    with tempfile.TemporaryDirectory(prefix="tps-admixture-") as name:
+        folder = Path(name)
+        if groups is not None:
+            # ADMIXTURE orders its columns by the labels' first appearance.
+            samples = samples[np.argsort(groups[samples], kind="stable")]
+            (folder / "calls.pop").write_text(
+                "".join(f"g{g}\n" if g >= 0 else "-\n" for g in groups[samples])
+            )
+            command.append("--supervised")
+        if frequencies is not None:
+            np.savetxt(folder / f"calls.{k}.P.in", 1 - bounded_frequencies(frequencies[snps]), fmt="%.6f")
+            command.append("-P")
+        # In a context of its own, the files are written now and not held back with the command's outputs.
+        Context().run(write_plink, _anonymous(genotypes.take(snps=snps, samples=samples)), folder / "calls")
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode:
+            last_words = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
+            raise InputError(
+                f"{genotypes.source}: ADMIXTURE failed with status {done.returncode}: {last_words}"
+            )
+        fitted[snps] = 1 - np.loadtxt(folder / f"calls.{k}.P", ndmin=2)
+        shares[samples] = on_simplex(np.loadtxt(folder / f"calls.{k}.Q", ndmin=2))
+    if not np.isfinite(shares).all():
+        raise InputError(f"{genotypes.source}: ADMIXTURE returned shares that are not numbers")
+    return fitted, shares
+
+
+def shares_against_synthetic(
+    genotypes: Genotypes, *, components: Components, seed: int, threads: int | None
+) -> Floats:
+    """Shares from one supervised fit of all samples with genomes drawn from the components."""
+    k, drawn = len(components.names), synthetic_genomes(components, seed=seed)
+    groups = np.concatenate([np.repeat(np.arange(k), drawn.n_samples // k), np.full(genotypes.n_samples, -1)])
+    packed = [
+        pack(np.column_stack([drawn.unpacked(snps), genotypes.unpacked(snps)]))
+        for snps in snp_chunks(genotypes.n_snps, len(groups))
+    ]
+    calls = PackedCalls(np.concatenate(packed))
+    together = Genotypes(_numbered(len(groups)), components.variants, calls, genotypes.source)
+    return run_admixture(together, k=k, groups=groups, seed=seed, threads=threads)[1][drawn.n_samples :]
+
+
+def _numbered(count: int) -> Strings:
+    return np.array([f"n{number}" for number in range(count)], dtype=object)
+
+
+def _anonymous(genotypes: Genotypes) -> Genotypes:
+    count = genotypes.n_snps
+    alleles = (np.full(count, letter, dtype=object) for letter in "AG")
+    variants = Variants(_numbered(count), np.ones(count, dtype=int), np.arange(count) + 1, *alleles)
+    return Genotypes(_numbered(genotypes.n_samples), variants, genotypes.calls)
