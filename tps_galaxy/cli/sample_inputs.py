@@ -22,7 +22,8 @@ def add_samples(parser: argparse.ArgumentParser, required: bool = False) -> None
         action="append",
         default=[],
         metavar="NAME=TITLE",
-        help="which column of --samples holds NAME, such as id, date_bp or lat; may be repeated",
+        help="the title or number of the column of --samples that holds NAME, such as id, date_bp, date_bce "
+        "or lat; may be repeated",
     )
 
 

@@ -1,6 +1,6 @@
 """Which samples are not independent of each other, and folds that keep them together."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -39,6 +39,13 @@ def label_groups(samples: Samples, columns: Iterable[str]) -> Ints:
     return _connected(len(samples), [_same_label(samples.text(column)) for column in columns])
 
 
+def linked_groups(keys: Sequence[Iterable[Hashable]]) -> Ints:
+    """Number the connected groups of rows that have a key in common. Empty keys join nothing."""
+    first_row: dict[Hashable, int] = {}
+    links = [(row, first_row.setdefault(key, row)) for row, own in enumerate(keys) for key in own if key]
+    return _connected(len(keys), [np.array(links, dtype=int).reshape(-1, 2)])
+
+
 def assign_folds(groups: Ints, folds: int, *, seed: int) -> Ints:
     """Deal whole groups at random into folds of about equal size. Returns each sample's fold."""
     _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
@@ -56,9 +63,11 @@ def _same_label(labels: Strings) -> Ints:
 
 
 def _connected(count: int, links: list[Ints]) -> Ints:
-    from scipy.sparse import coo_matrix
-    from scipy.sparse.csgraph import connected_components
-
+    """Union-find on whole arrays. SciPy has this, but is too slow to import for reading a table."""
     ends = np.concatenate(links).T
-    graph = coo_matrix((np.ones(ends.shape[1]), (ends[0], ends[1])), shape=(count, count))
-    return connected_components(graph, directed=False)[1]
+    root = np.arange(count)
+    while (root[ends[0]] != root[ends[1]]).any():
+        np.minimum.at(root, root[ends].max(axis=0), root[ends].min(axis=0))
+        while (root != root[root]).any():
+            root = root[root]
+    return np.unique(root, return_inverse=True)[1]

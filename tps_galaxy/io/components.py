@@ -1,22 +1,74 @@
-"""Component tables."""
+"""Component tables: each component's frequency of each SNP's counted allele."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
 
-from tps_galaxy.genotypes.profiles import Components
+from tps_galaxy.errors import InputError, examples
+from tps_galaxy.genotypes.arrays import Floats
+from tps_galaxy.genotypes.profiles import DECIMALS, Components
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath, write_table
+from tps_galaxy.io.snp_tables import SNP_COLUMNS, find_snp_columns, parse_clean, parse_variants
+from tps_galaxy.io.tables import parse_table, read_bytes
 
 
 def read_components(path: FilePath) -> Components:
-    """Read a table of each component's allele frequencies."""
-    table = pd.read_csv(
-        path, sep="\t", dtype=dict.fromkeys(("snp", "counted_allele", "other_allele"), object)
-    )
-    variants = Variants(*(table[name].to_numpy() for name in table.columns[:5]))
-    return Components(variants, tuple(table.columns[5:]), table.iloc[:, 5:].to_numpy(), str(path))
+    """Read the five SNP columns, and every other column as one component's frequencies."""
+    data = read_bytes(path)
+    clean = parse_clean(data)
+    variants, names, frequencies = clean if clean and _in_range(clean.others) else _parse_any(data, str(path))
+    if not names or "" in names or len(set(names)) < len(names):
+        raise InputError(
+            f"{path}: each component needs a column with a title of its own, "
+            f"but it has {examples(names, 20) or 'none'}"
+        )
+    return Components(variants, names, frequencies, str(path))
 
 
 def write_components(components: Components, path: FilePath) -> None:
     """Write the five SNP columns, then one column of frequencies per component."""
-    frequencies = pd.DataFrame(components.frequencies, columns=list(components.names))
-    write_table(pd.concat([components.variants.to_table(), frequencies], axis=1), path)
+    if not _in_range(components.frequencies):
+        raise InputError(f"{components.source}: some frequencies are missing, or not from 0 to 1")
+    table = components.variants.to_table()
+    for name, frequencies in zip(components.names, components.frequencies.T, strict=True):
+        table.insert(table.shape[1], name, pd.Series(_as_text(frequencies), dtype=object))
+    write_table(table, path)
+
+
+def _in_range(frequencies: Floats) -> bool:
+    return bool(frequencies.min(initial=0) >= 0 and frequencies.max(initial=0) <= 1)
+
+
+def _as_text(frequencies: Floats) -> list[str]:
+    """Digits are worked out for all cells at once, which is several times faster than formatting each."""
+    units = np.rint(frequencies * 10**DECIMALS).astype(np.uint32)
+    characters = np.full((len(units), DECIMALS + 3), ord(" "), dtype=np.uint8)
+    characters[:, 1] = ord(".")
+    for place in (*range(DECIMALS + 1, 1, -1), 0):
+        units, digit = np.divmod(units, np.uint32(10))
+        characters[:, place] = digit + ord("0")
+    return characters.tobytes().decode().split()
+
+
+def _score(cells: Sequence[str]) -> int:
+    return int(len(find_snp_columns(cells)) == len(SNP_COLUMNS))
+
+
+def _parse_any(data: bytes, source: str) -> tuple[Variants, tuple[str, ...], Floats]:
+    table = parse_table(data, source=source, score=_score, needs=f"the columns {', '.join(SNP_COLUMNS)}")
+    found = find_snp_columns(table.titles)
+    columns = [column for column in range(len(table.titles)) if column not in found.values()]
+    frequencies = np.array([table.parse(column, _parse_frequency) for column in columns]).T
+    return parse_variants(table, found), tuple(table.titles[column] for column in columns), frequencies
+
+
+def _parse_frequency(cell: str) -> float:
+    try:
+        frequency = float(cell.replace(",", "."))
+    except ValueError:
+        frequency = np.nan
+    if not 0 <= frequency <= 1:
+        raise ValueError("is not a frequency from 0 to 1; each column but the five of the SNP is a component")
+    return frequency

@@ -1,14 +1,56 @@
-"""Marker tables."""
+"""Marker tables, and plain lists of SNP IDs."""
 
-import pandas as pd
+import logging
+from collections.abc import Sequence
 
+import numpy as np
+
+from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath
+from tps_galaxy.io.snp_tables import find_snp_columns, parse_clean, parse_variants
+from tps_galaxy.io.tables import parse_table, read_bytes
+from tps_galaxy.io.titles import title_key
+
+log = logging.getLogger(__name__)
+
+_TIM_CLASSES = {"TIM", "non-TIM", "neither", "untested"}
 
 
 def read_markers(path: FilePath) -> Variants:
-    """Read a table that starts like a markers table."""
-    table = pd.read_csv(
-        path, sep="\t", dtype=dict.fromkeys(("snp", "counted_allele", "other_allele"), object)
-    )
-    return Variants(*(table[name].to_numpy() for name in table.columns[:5]))
+    """Read a table with a `snp` column or with `chrom` and `pos`, or one SNP ID on each line.
+
+    What the file does not say is 0 or `UNKNOWN_ALLELE`.
+    """
+    data = read_bytes(path)
+    if clean := parse_clean(data, labels="class"):
+        return _wanted(clean.variants, clean.others.ravel().tolist(), str(path))
+    needs = "a 'snp' column, and it is not a list with one SNP ID on each line"
+    table = parse_table(data, source=str(path), score=_score, needs=needs, or_list=True)
+    found = find_snp_columns(table.titles) or {"snp": 0}
+    if "snp" in found:
+        table.parse(found["snp"], _require_one_word)
+    keys = [title_key(title) for title in table.titles]
+    classes = table.columns[keys.index("class")] if "class" in keys else []
+    return _wanted(parse_variants(table, found), classes, table.source)
+
+
+def _wanted(variants: Variants, classes: list[str], source: str) -> Variants:
+    """`tps tims` lists every SNP with its class. Unless a user has chosen one class, the TIMs are meant."""
+    if len(set(classes)) < 2 or not _TIM_CLASSES.issuperset(classes):
+        return variants
+    tims = np.array(classes, dtype=object) == "TIM"
+    if not tims.any():
+        raise InputError(f"{source}: none of its {len(variants):,} SNPs is a TIM")
+    log.info(f"{source}: using its {tims.sum():,} TIMs of {len(variants):,} SNPs")
+    return variants.take(tims)
+
+
+def _score(cells: Sequence[str]) -> int:
+    found = find_snp_columns(cells)
+    return len(found) if "snp" in found or {"chrom", "pos"} <= found.keys() else 0
+
+
+def _require_one_word(cell: str) -> None:
+    if len(cell.split()) > 1:
+        raise ValueError("is not one SNP ID; give one on each line, or a table with a 'snp' column")

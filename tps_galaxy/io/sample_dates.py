@@ -1,0 +1,144 @@
+"""Each sample's date, error and dating method, from whichever columns a table has."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from tps_galaxy.errors import examples
+from tps_galaxy.genotypes.arrays import Bools, Floats, Strings
+from tps_galaxy.io.cells import decimal_mark, is_missing, parse_number, plain
+from tps_galaxy.io.date_text import OLDEST_BP, parse_date
+from tps_galaxy.io.tables import Table
+from tps_galaxy.io.titles import DATE_NAMES, title_key
+
+log = logging.getLogger(__name__)
+
+_ERAS = ("bp", "bce", "ce")
+# Rounding, or another calibration curve, can put a date this far outside its own range.
+_SLACK_YEARS = 100
+_SIGMAS = {"date_sd": 1, "date_95": 2}
+# How each method's description starts. "Known" is the AADR's word for a date from history.
+_METHODS = {
+    "direct": re.compile(r"direct|radiocarbon|c-?14|14c|ams\b"),
+    "context": re.compile(
+        r"context|archaeolog|archeolog|indirect|stratigraph|typolog|histor|known|layer|other"
+    ),
+    "modern": re.compile(r"modern|present"),
+    "uncertain": re.compile(r"uncertain"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class _Ranges:
+    """What one column, or one pair of bounds, says of each row. See `StatedDate`."""
+
+    column: int
+    oldest: Floats
+    youngest: Floats
+    sd: Floats
+    calibrated: Bools
+
+    def errors(self, method: Strings) -> Floats:
+        """A calibrated range spans four standard deviations. Within any other, all years are alike."""
+        spread = np.where((method == "direct") | ((method == "") & self.calibrated), 4, np.sqrt(12))
+        width = np.where(self.oldest > self.youngest, self.oldest - self.youngest, np.nan)
+        return _first_known(self.sd, (width / spread).round(1))
+
+
+def sample_dates(table: Table, found: Mapping[str, int]) -> dict[str, Floats | Strings]:
+    """The columns `date_bp`, `date_sd` and `dating_method`."""
+    numeric = [column for name, column in found.items() if name in (*DATE_NAMES, *_SIGMAS, "lat", "lon")]
+    decimal = decimal_mark(cell for column in numeric for cell in table.columns[column])
+    method = _methods(table, found.get("dating_method"))
+    date, sd = np.full((2, len(table)), np.nan)
+    for name, sigmas in _SIGMAS.items():
+        if name in found:
+            errors = table.parse(found[name], partial(_parse_error, decimal=decimal))
+            sd = _first_known(sd, np.array(errors) / sigmas)
+    doubtful = np.zeros(len(table), dtype=bool)
+    for ranges in _all_ranges(table, found, decimal):
+        backwards = ranges.oldest < ranges.youngest
+        if (needed := backwards & np.isnan(date + sd)).any():
+            problem = "is later than the end of its range: the bounds are the wrong way round"
+            raise table.error(int(needed.argmax()), ranges.column, problem)
+        doubtful |= (
+            backwards | (date > ranges.oldest + _SLACK_YEARS) | (date < ranges.youngest - _SLACK_YEARS)
+        )
+        date = _first_known(date, (ranges.oldest + ranges.youngest) / 2)
+        sd = _first_known(sd, ranges.errors(method))
+    if doubtful.any():
+        ids = examples(np.array(table.columns[found["id"]], dtype=object)[doubtful])
+        log.info(
+            f"{table.source}: {doubtful.sum():,} rows count as uncertain, "
+            f"since their date and its range disagree: {ids}"
+        )
+        method[doubtful] = "uncertain"
+    modern = ((method == "modern") & ~(date > 0)) | ((method == "") & (date <= 0))
+    method[modern], date[modern], sd[modern] = "modern", 0, 0
+    return {"date_bp": date, "date_sd": np.where(np.isnan(date), np.nan, sd), "dating_method": method}
+
+
+def _first_known(best: Floats, other: Floats) -> Floats:
+    return np.where(np.isnan(best), other, best)
+
+
+def _all_ranges(table: Table, found: Mapping[str, int], decimal: str) -> Iterator[_Ranges]:
+    """Each source of dates, the best first."""
+
+    def read(name: str) -> _Ranges:
+        calibrated = "cal" in title_key(table.titles[found[name]])
+        parse = partial(parse_date, era=name.partition("_")[2], decimal=decimal, calibrated=calibrated)
+        oldest, youngest, sd, marked = np.array(table.parse(found[name], parse), dtype=float).T
+        return _Ranges(found[name], oldest, youngest, sd, (marked > 0) | calibrated)
+
+    yield from (read(name) for name in DATE_NAMES if name in found and name.startswith("date"))
+    for era in _ERAS:
+        if f"oldest_{era}" in found:
+            start, stop = read(f"oldest_{era}"), read(f"youngest_{era}")
+            ends = [start.oldest, stop.youngest]
+            oldest, youngest = (np.maximum(*ends), np.minimum(*ends)) if era == "bp" else ends
+            yield replace(start, oldest=oldest, youngest=youngest)
+
+
+def usable_date_columns(table: Table, found: Mapping[str, int]) -> dict[str, int]:
+    """`found` without a lone bound, and without free text where other columns give dates with a unit."""
+    usable = dict(found)
+    for era in _ERAS:
+        pair = {f"oldest_{era}", f"youngest_{era}"}
+        if len(pair & found.keys()) == 1:
+            del usable[(pair & found.keys()).pop()]
+    with_unit = [column for name, column in usable.items() if name in DATE_NAMES and name != "date"]
+    if not all(is_missing(cell) for column in with_unit for cell in table.columns[column]):
+        usable.pop("date", None)
+    return usable
+
+
+def _parse_error(cell: str, decimal: str) -> float:
+    error = parse_number(re.sub(r"^(±|\+/?-)", "", cell), decimal)
+    if error < 0 or error > OLDEST_BP:
+        raise ValueError("is not an error in years")
+    return error
+
+
+def _methods(table: Table, column: int | None) -> Strings:
+    if column is None:
+        return np.full(len(table), "", dtype=object)
+    methods = np.array(table.parse(column, _method), dtype=object)
+    strange = methods == "?"
+    if strange.any():
+        words = dict.fromkeys(np.array(table.columns[column], dtype=object)[strange])
+        log.info(
+            f"{table.source}: {strange.sum():,} rows count as uncertain, since their dating method is not "
+            f"direct, context or modern: {examples(words)}"
+        )
+    return np.where(strange, "uncertain", methods)
+
+
+def _method(cell: str) -> str:
+    if is_missing(cell):
+        return ""
+    return next((method for method, start in _METHODS.items() if start.match(plain(cell))), "?")
