@@ -1,13 +1,19 @@
 """Which rows of a sample table are one person, and which are one family."""
 
+import logging
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
 
+from tps_galaxy.errors import InputError, examples
 from tps_galaxy.genotypes.arrays import Ints
+from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import linked_groups
+
+log = logging.getLogger(__name__)
 
 # What the AADR and Poseidon add to an ID for a way of sequencing or processing.
 _SUFFIX = re.compile(
@@ -72,6 +78,24 @@ def find_families(text: Text, persons: Sequence[str]) -> list[str]:
     ]
     derived = [f"Family of {stem}" if has_kin else "" for stem, has_kin in zip(stems, related, strict=True)]
     return _group_labels(linked_groups(keys), stated, derived)
+
+
+def with_origins(samples: Samples, annotation: Samples) -> Samples:
+    """Take each sample's site, place and kin from an annotation, which may list it under another ID."""
+    row_of: dict[str, int] = {}
+    for names in (annotation.ids, annotation.text("person"), map(id_stem, annotation.ids)):
+        for row, name in enumerate(names):
+            row_of.setdefault(name, row)
+    rows = np.array([row_of.get(name, row_of.get(id_stem(name), -1)) for name in samples.ids])
+    if (rows < 0).all():
+        raise InputError(
+            f"{annotation.source}: has none of the panel's samples, such as {examples(samples.ids)}"
+        )
+    log.info(f"{annotation.source}: has {(rows >= 0).sum():,} of the panel's {len(samples):,} samples")
+    table = samples.table.copy()
+    for column in ("site", "lat", "lon", "family", "person"):
+        table.loc[rows >= 0, column] = annotation.table[column].to_numpy()[rows[rows >= 0]]
+    return replace(samples, table=table)
 
 
 def _items(cell: str) -> list[str]:
