@@ -3,6 +3,7 @@
 import argparse
 
 from tps_galaxy.ancestry.synthetic import synthetic_genomes
+from tps_galaxy.cli.engine_inputs import add_engine
 from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
 from tps_galaxy.cli.sample_inputs import add_samples, load_samples
@@ -71,6 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help="choose candidates by hand, such as K4_1,K4_2,K6_6, from a run with the same settings",
     )
+    add_engine(settings)
     settings.add_threads_and_seed()
 
 

@@ -4,14 +4,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from tps_galaxy.ancestry.fit import estimate_frequencies, fit_ancestry
-from tps_galaxy.ancestry.projection import project
+from tps_galaxy.ancestry.sweep import sweep_ancestry
 from tps_galaxy.components.candidates import Candidates
 from tps_galaxy.components.cohort import choose_cohort, choose_snps, usable_samples
 from tps_galaxy.components.periods import component_periods, oldest_first
+from tps_galaxy.components.refinement import of_local_ancestry, refine
 from tps_galaxy.components.scores import dating_error
 from tps_galaxy.components.selection import Choice, Groups, select_by_hand, select_temporal
 from tps_galaxy.errors import InputError
@@ -27,7 +26,6 @@ log = logging.getLogger(__name__)
 
 LARGEST_K = 30
 LARGEST_COHORT = 2000
-_REFINEMENTS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +72,10 @@ def build_components(
     >>> build_components(data.genotypes, samples=data.samples, k=2).components.names
     ('T1', 'T2')
     """
-    ks = range(k_min, k_max + 1) if k is None else range(k, k + 1)
-    if not ks or ks[0] < 2 or ks[-1] > LARGEST_K:
-        raise InputError(f"K must rise within 2 to {LARGEST_K}, not from {ks.start} to {ks.stop - 1}")
+    if k is not None:
+        k_min = k_max = k
+    if not 2 <= k_min <= k_max <= LARGEST_K:
+        raise InputError(f"K must rise within 2 to {LARGEST_K}, not go from {k_min} to {k_max}")
     genotypes = usable_snps(genotypes)
     samples = samples.for_ids(genotypes.ids, genotypes.source)
     called = count_calls(genotypes).called
@@ -94,25 +93,23 @@ def build_components(
     members, judges = balanced(cohort_size, called), balanced(2 * cohort_size, called)
     cohort, jury = thinned.take(samples=members).load(), thinned.take(samples=judges).load()
     largest = max(2, min(cohort.n_samples // 2, cohort.n_snps))
-    fits = [
-        fit_ancestry(cohort, k=count, seed=seed, threads=threads)
-        for count in sorted({min(count, largest) for count in ks})
-    ]
+    ks = sorted({min(count, largest) for count in range(k_min, k_max + 1)})
+    fits = sweep_ancestry(cohort, ks=ks, engine=engine, seed=seed, threads=threads)
     swept = Candidates.of(fits, cohort=samples.take(members), sites=sites[members])
 
-    def profiles_of(these: Genotypes, groups: Groups) -> Profiles:
-        components = Components(these.variants, _names(len(groups)), swept.merged(groups))
-        return project(these, components=components, threads=threads)
-
     def error_of(groups: Groups) -> float:
-        return dating_error(profiles_of(jury, groups).shares, dates=dates[judges], sites=sites[judges])
+        return dating_error(
+            swept.project(jury, groups, threads).shares, dates=dates[judges], sites=sites[judges]
+        )
 
     choice = (
         select_by_hand(swept, keep)
         if keep
         else select_temporal(swept, min_score=min_score, error_of=error_of)
     )
-    components, profiles = _refined(genotypes, profiles_of(thinned, choice.groups), threads)
+    local = of_local_ancestry(thinned, swept=swept, choice=choice, threads=threads)
+    rough = swept.project(thinned, choice.groups, threads)
+    components, profiles = refine(genotypes, profiles=rough, left_out=local, threads=threads)
     order = oldest_first(profiles.shares, dates)
     oldest, youngest = component_periods(profiles.shares[:, order], dates).round().astype(int).T
     log.info(
@@ -122,34 +119,18 @@ def build_components(
     return TemporalComponents(
         components=replace(components, frequencies=components.frequencies[:, order]),
         periods=pd.DataFrame({"component": components.names, "oldest_bp": oldest, "youngest_bp": youngest}),
-        candidates=_candidates_table(swept, choice, order),
+        candidates=_candidates_table(swept, choice, dict(zip(order, components.names, strict=True))),
         swept=swept,
         samples=samples,
         profiles=replace(profiles, shares=profiles.shares[:, order], components_id=None),
     )
 
 
-def _names(count: int) -> tuple[str, ...]:
-    return tuple(f"T{number + 1}" for number in range(count))
-
-
-def _candidates_table(swept: Candidates, choice: Choice, order: Ints) -> pd.DataFrame:
-    numbers, names = range(len(swept.names)), _names(len(order))
-    part_of = {
-        number: name for name, group in zip(names, order, strict=True) for number in choice.groups[group]
-    }
+def _candidates_table(swept: Candidates, choice: Choice, name_of_group: dict[int, str]) -> pd.DataFrame:
+    numbers = range(len(swept.names))
+    part_of = {number: name for group, name in name_of_group.items() for number in choice.groups[group]}
     return swept.to_table().assign(
         outcome=[choice.verdicts[number][0] for number in numbers],
         component=[part_of.get(number, "") for number in numbers],
         reason=[choice.verdicts[number][1] for number in numbers],
     )
-
-
-def _refined(genotypes: Genotypes, profiles: Profiles, threads: int | None) -> tuple[Components, Profiles]:
-    """Estimate frequencies from shares and shares from frequencies, in turn, with all samples and SNPs."""
-    frequencies = None
-    for _ in range(_REFINEMENTS):
-        frequencies = estimate_frequencies(genotypes, profiles.shares, start=frequencies, threads=threads)
-        components = Components(genotypes.variants, profiles.names, frequencies)
-        profiles = project(genotypes, components=components, threads=threads)
-    return components, profiles

@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.ancestry.fit import AncestryFit
+from tps_galaxy.ancestry.projection import project
+from tps_galaxy.ancestry.search import AncestryFit
 from tps_galaxy.components.periods import component_periods, oldest_first, time_curves
 from tps_galaxy.components.scores import Scores, score_components
 from tps_galaxy.genotypes.arrays import Floats, Ints
-from tps_galaxy.genotypes.profiles import Components
+from tps_galaxy.genotypes.matrix import Genotypes
+from tps_galaxy.genotypes.profiles import Components, Profiles
 from tps_galaxy.genotypes.samples import Samples
 
 # The numbers of the candidates that are merged into one component.
@@ -60,6 +62,13 @@ class Candidates:
             [np.average(frequencies[:, group], axis=1, weights=weights[list(group)]) for group in groups]
         )
 
+    def project(self, genotypes: Genotypes, groups: Sequence[Group], threads: int | None) -> Profiles:
+        """Shares of the groups, named T1, T2, ..., for genotypes at the sweep's SNPs."""
+        names = tuple(f"T{number + 1}" for number in range(len(groups)))
+        return project(
+            genotypes, components=Components(genotypes.variants, names, self.merged(groups)), threads=threads
+        )
+
     def directions(self, groups: Sequence[Group]) -> Floats:
         """How each group's frequencies differ from the cohort's, scaled to length 1."""
         return _unit_columns(self.merged(groups) - self._cohort_frequencies)
@@ -92,6 +101,7 @@ class Candidates:
                 "time_r2": self.scores.time.round(3),
                 "place_r2": self.scores.place.round(3),
                 "score": self.scores.temporal.round(3),
+                "spread": self.scores.spread.round(3),
             }
         )
 

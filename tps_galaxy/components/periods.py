@@ -27,7 +27,7 @@ def time_curves(shares: Floats, dates: Floats) -> tuple[Floats, Floats]:
     known = np.isfinite(dates) & np.isfinite(shares).all(axis=1)
     shares, dates = shares[known], dates[known]
     grid = np.quantile(dates, np.linspace(1, 0, _GRID_POINTS), method="nearest")
-    weights = neighbour_weights(np.abs(grid[:, None] - dates), int(np.sqrt(len(dates))))
+    weights = neighbour_weights(np.abs(grid[:, None] - dates), int(len(dates) ** 0.6))
     return grid, weights @ shares / weights.sum(axis=1, keepdims=True)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from tps_galaxy.components.periods import neighbour_weights
 from tps_galaxy.genotypes.arrays import Floats, Ints
@@ -16,10 +17,15 @@ _COEVAL_PAIRS = 0.2
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """One entry per component: the part of its share's variance that date, or place, predicts."""
+    """One entry per component.
+
+    `time` and `place` are the parts of its share's variance that each predicts. `spread` is near 0 if its
+    carriers are of one period, and near 1 if they are of all.
+    """
 
     time: Floats
     place: Floats
+    spread: Floats
 
     @property
     def temporal(self) -> Floats:
@@ -45,17 +51,35 @@ def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores
     return Scores(
         time=_explained(shares, gaps, sites),
         place=_explained(shares[placed], np.where(coeval, np.inf, apart), sites[placed]),
+        spread=_spread(shares, dates, sites),
     )
 
 
 def dating_error(shares: Floats, *, dates: Floats, sites: Ints) -> float:
-    """The mean error, in years and over sites, of dates predicted from similar profiles at other sites.
+    """The mean error, in years, of dates predicted from similar profiles at other sites."""
+    dates = _drawn_in(dates)
+    predicted, _ = _from_other_sites(dates, _distances(shares), sites)
+    return float(np.abs(predicted - dates).mean())
 
-    The oldest and youngest twentieth of the dates are drawn in, so that a few outliers don't decide it.
+
+def _drawn_in(dates: Floats) -> Floats:
+    """Without this, a few Palaeolithic genomes would decide every measure that is in years."""
+    return np.clip(dates, *np.quantile(dates, [0.05, 0.95]))
+
+
+def _spread(shares: Floats, dates: Floats, sites: Ints) -> Floats:
+    """The mean gap between the dates of two carrier sites, over that between any two sites.
+
+    A site is a carrier by as much as its share passes the midpoint between the mean and the highest.
     """
-    dates = np.clip(dates, *np.quantile(dates, [0.05, 0.95]))
-    predicted, weights = _from_other_sites(dates, _distances(shares), sites)
-    return float(weights @ np.abs(predicted - dates))
+    by_site = pd.DataFrame(shares).assign(date=_drawn_in(dates)).groupby(sites).mean()
+    gaps = _distances(by_site.pop("date").to_numpy()[:, None])
+    weights = np.maximum(by_site - (by_site.mean() + by_site.max()) / 2, 1e-12).to_numpy(copy=True)
+    weights /= weights.sum(axis=0)
+    two_sites = 1 - (weights**2).sum(axis=0)
+    ratio = (weights * (gaps @ weights)).sum(axis=0) / np.maximum(two_sites * gaps.mean(), 1e-9)
+    # A component that rests on one site has no spread to measure.
+    return np.where((two_sites > 0.25) & gaps.any(), ratio, 1)
 
 
 def _distances(points: Floats) -> Floats:

@@ -9,7 +9,9 @@ import numpy as np
 from tps_galaxy.components.candidates import Candidates, Group
 from tps_galaxy.errors import InputError, examples
 
-LEAST_TIME_R2 = 0.05
+_LEAST_R2 = 0.05
+# A candidate whose carriers are this close in date marks a period, even if only one region was sampled then.
+_ONE_PERIOD = 0.4
 _LEAST_KEPT = 2
 _ALIKE_THROUGH_TIME = 0.9
 _ALIKE_GENETICALLY = 0.5
@@ -62,7 +64,8 @@ def select_temporal(
     best = next(k for k, groups in sound.items() if error(groups) <= least * (1 + _ERROR_NOISE))
     kept, verdicts = _eliminate(candidates, fits[best], error)
     for first, *others in kept:
-        verdicts[first] = ("kept", "the best of too few" if first in unfit else "it follows time")
+        why = "it marks one period" if candidates.scores.spread[first] <= _ONE_PERIOD else "it follows time"
+        verdicts[first] = ("kept", "too few follow time, and it comes closest" if first in unfit else why)
         verdicts |= dict.fromkeys(others, ("merged", f"a near-duplicate of {candidates.names[first]}"))
     for number, k in enumerate(candidates.ks):
         twin = next((group[0] for group in kept if _alike(candidates, number, group[0])), None)
@@ -78,12 +81,12 @@ def select_temporal(
 
 def _not_temporal(candidates: Candidates, min_score: float) -> dict[int, tuple[str, str]]:
     scores = candidates.scores
-    failing = np.flatnonzero((scores.temporal < min_score) | (scores.time < LEAST_TIME_R2))
+    failing = ((scores.temporal < min_score) | (scores.time < _LEAST_R2)) & (scores.spread > _ONE_PERIOD)
     return {
         int(number): ("geographic", "it follows place rather than time")
-        if scores.place[number] >= LEAST_TIME_R2 and scores.temporal[number] < min_score
+        if scores.place[number] >= _LEAST_R2 and scores.temporal[number] < min_score
         else ("unstructured", "date predicts little of its share")
-        for number in failing
+        for number in np.flatnonzero(failing)
     }
 
 

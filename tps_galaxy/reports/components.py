@@ -67,11 +67,12 @@ def _profiles_page(report: Report, built: TemporalComponents) -> None:
 def _candidates_page(report: Report, built: TemporalComponents) -> None:
     table = built.candidates
     grid, curves = time_curves(built.swept.shares, built.swept.dates)
+    ticks = np.linspace(0, len(grid) - 1, 4).astype(int)
     fits = table.groupby("k")
     rows = -(-(len(fits) + 1) // 3)
     caption = (
         "First panel: how much of each candidate's share is predicted, at other sites, by date and by place."
-        " The others: each fit's candidates, smoothed through time. A temporal one rises and falls."
+        " The others: each fit's candidates, smoothed over the cohort in order of date."
     )
     with report.page("Candidates", caption, height=max(0.4, 0.12 + 0.2 * rows)) as figure:
         scores, *panels = figure.subplots(rows, 3, squeeze=False).ravel()
@@ -84,10 +85,10 @@ def _candidates_page(report: Report, built: TemporalComponents) -> None:
         for axes, (k, fit) in zip(panels, fits, strict=False):
             for row in fit.itertuples():
                 curve = curves[:, row.Index]
-                axes.plot(grid, curve, color=_COLOUR_OF[row.outcome], linewidth=2 if row.component else 0.9)
-                axes.text(grid[curve.argmax()], curve.max(), row.candidate.split("_")[1], va="bottom", size=7)
+                axes.plot(curve, color=_COLOUR_OF[row.outcome], linewidth=2 if row.component else 0.9)
+                axes.text(curve.argmax(), curve.max(), row.candidate.split("_")[1], va="bottom", size=7)
             axes.set(title=f"K = {k}", xlabel="Date (cal BP)", ylabel="Share", ylim=(0, 1.1))
-            axes.invert_xaxis()
+            axes.set_xticks(ticks, [f"{date:,.0f}" for date in grid[ticks].round(-1)])
         for axes in panels[len(fits) :]:
             axes.set_axis_off()
         seen = [name for name in _COLOUR_OF if name in set(table["outcome"])]
@@ -103,14 +104,18 @@ def _verdict_pages(report: Report, table: pd.DataFrame) -> None:
             "R² date": table["time_r2"].map("{:.2f}".format),
             "R² place": table["place_r2"].map("{:.2f}".format),
             "Score": table["score"].map("{:.2f}".format),
+            "Spread": table["spread"].map("{:.2f}".format),
             "Outcome": table["outcome"].str.replace("_", " ") + " " + table["component"],
             "Why": table["reason"],
         }
     )
-    caption = "The score is R² by date over the sum of both. To choose by hand, give the names to --keep."
+    caption = (
+        "The score is R² by date over the sum of both. The spread is that of the carriers' dates, with the"
+        " cohort's as 1. To choose by hand, give the names to --keep."
+    )
     for rows in chunks(len(shown), _ROWS_PER_PAGE):
         with report.page("Why each candidate was kept or dropped", caption) as figure:
-            draw_table(figure.subplots(), shown[rows], [0.09, 0.14, 0.07, 0.08, 0.06, 0.11, 0.45])
+            draw_table(figure.subplots(), shown[rows], [0.09, 0.14, 0.07, 0.08, 0.06, 0.07, 0.1, 0.39])
 
 
 def _synthetic_page(report: Report, synthetic: Genotypes) -> None:
