@@ -132,6 +132,12 @@ def test_third_alleles_indels_and_repeats_are_used_where_they_can_be():
     }
 
 
+def test_a_namesake_at_another_position_is_ignored():
+    toy = TOY.snps(np.r_[0:300, 0])
+    toy.pos[300], toy.calls[300] = 10**7, 1
+    assert np.array_equal(harmonised(toy.genotypes, TOY), TOY.calls)
+
+
 def test_only_autosomes_are_used():
     chrom = np.r_[text(["X", "Y", "MT", "23", "24", "90"]), TOY.chrom[6:]]
     toy = TOY.but(chrom=chrom)

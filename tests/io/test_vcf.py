@@ -81,6 +81,11 @@ def test_variants_only_is_refused_but_all_sites_is_not(samples, tmp_path):
         read_genotypes(write_vcf(variable, tmp_path / "set"))
 
 
+def test_a_lone_sample_without_reference_bases_is_legitimate(tmp_path):
+    path = write_vcf(TOY.samples([0]).as_seen().swapped(), tmp_path / "set")
+    assert np.array_equal(harmonised(read_genotypes(path), TOY), TOY.calls[:, :1])
+
+
 def test_one_variants_only_sample_merged_among_others_is_named(tmp_path):
     calls = np.where((TOY.calls == 0) & (np.arange(6) == 2), 3, TOY.calls)
     with pytest.raises(InputError, match="variants only: 'S1_2' "):

@@ -59,7 +59,8 @@ def align(
     """`harmonise`, given the matches. The SNPs in `own_strand` took their letters from these data."""
     if left_out is not None:
         matches = matches.take(~left_out[matches.snps])
-    readings = read_letters(genotypes.variants.letters[:, matches.rows], target.letters[:, matches.snps])
+    own_letters = genotypes.variants.letters.take(matches.rows, axis=1)
+    readings = read_letters(own_letters, target.letters.take(matches.snps, axis=1))
     if own_strand is not None:
         trusted = own_strand[matches.snps]
         readings.rules[:, trusted] = readings.rules[Strand.SAME, trusted]
@@ -67,13 +68,14 @@ def align(
     chosen, first = _best_rows(matches.snps, readings.fit)
     repeats = len(matches.rows) - first.sum()
     matches, readings = matches.take(chosen), readings.take(chosen)
-    _require_fitting_alleles(genotypes, matches.take(first), readings.take(first))
+    best = readings.take(first)
+    _require_fitting_alleles(genotypes, matches.take(first), best)
 
     strands, strays = find_strands(genotypes, matches.rows, readings)
     bounds = np.append(0, np.bincount(matches.snps, minlength=len(target)).cumsum())
     calls = CallsByLetter(genotypes.calls, matches.rows, bounds, readings.rules, strands)
 
-    counts = _outcomes(readings.take(first), strands)
+    counts = _outcomes(best, strands)
     counts["left out: not autosomal"] = 0 if left_out is None else left_out.sum()
     counts["absent"] = len(target) - sum(counts.values())
     counts["repeated records"] = repeats
@@ -157,8 +159,8 @@ def _log_notes(matches: Matches, readings: Readings, strands: Ints, strays: int)
     mixed = (strands == Strand.MIXED).sum()
     if readings.ambiguous.any() and 0 < mixed < len(strands):
         log.info(
-            f"{readings.ambiguous.sum():,} A/T and C/G SNPs were left out for {mixed:,} samples "
-            "whose calls do not show one strand"
+            f"{readings.ambiguous.sum():,} A/T and C/G SNPs were left out for the "
+            f"{mixed:,} of {len(strands):,} samples whose calls do not show one strand"
         )
 
 

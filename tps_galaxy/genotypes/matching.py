@@ -43,6 +43,7 @@ def match_snps(genotypes: Genotypes, target: Variants) -> Matches:
     named[agreed] = at_site[agreed]
     rest = np.flatnonzero(named < 0)
     named[rest] = _first_places(own.snp[rest], target.snp)
+    named[rest[np.isin(named[rest], named[agreed], kind="table")]] = -1  # A namesake at another position.
     named[own.snp == UNKNOWN_ID] = -1
 
     rows = np.flatnonzero(named >= 0)

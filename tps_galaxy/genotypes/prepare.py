@@ -15,9 +15,11 @@ from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.merge import merge_genotypes
 from tps_galaxy.genotypes.quality import check_quality
 from tps_galaxy.genotypes.samples import Samples
-from tps_galaxy.genotypes.variants import Variants
+from tps_galaxy.genotypes.variants import UNKNOWN_LETTER, Variants
 
 log = logging.getLogger(__name__)
+
+_MOST_ONE_ALLELE_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,7 @@ def prepare(
     if markers is not None:
         genotypes = select_markers(genotypes, markers)
     if transversions_only:
+        _require_both_alleles(genotypes)
         genotypes = select_transversions(genotypes)
     if max_sample_missing is not None:
         missing = (genotypes.n_snps - count_calls(genotypes).called) / genotypes.n_snps
@@ -105,6 +108,16 @@ def _annotate(genotypes: Genotypes | None, samples: Samples | None) -> Samples:
     groups = genotypes.ids if genotypes.groups is None else genotypes.groups
     population = np.where((groups == genotypes.ids) | (groups == "0"), "", groups)
     return Samples(pd.DataFrame({"id": genotypes.ids, "population": population}), genotypes.source)
+
+
+def _require_both_alleles(genotypes: Genotypes) -> None:
+    """Keeping only the SNPs at which a few samples happen to differ would bias their dates."""
+    one_allele = ((genotypes.variants.letters == UNKNOWN_LETTER).sum(axis=0) == 1).sum()
+    if one_allele > _MOST_ONE_ALLELE_SHARE * genotypes.n_snps:
+        raise InputError(
+            f"{genotypes.source}: {one_allele:,} of its SNPs name only one allele, so transversions cannot "
+            "be told here. Give --transversions-only to 'tps date' or 'tps project' instead"
+        )
 
 
 def _tests_of_ids(

@@ -33,9 +33,9 @@ def check_quality(genotypes: Genotypes, *, threads: int | None = None) -> pd.Dat
     nearest = np.append(genotypes.ids, "")[duplicates.nearest]
 
     if len(empty := genotypes.ids[counts.called == 0]):
-        log.info(f"{len(empty):,} samples have no autosomal calls: {examples(empty)}")
+        log.info(f"Samples with no autosomal calls: {examples(empty)}")
     if len(copies := genotypes.ids[duplicates.likely]):
-        log.info(f"{len(copies):,} samples are likely the same person as another: {examples(copies)}")
+        log.info(f"Likely the same person as another sample: {examples(copies)}")
     return pd.DataFrame(
         {
             "id": genotypes.ids,

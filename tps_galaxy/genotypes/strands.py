@@ -73,7 +73,8 @@ class Readings:
     ambiguous: Bools
 
     def take(self, rows: Bools | Ints) -> "Readings":
-        return Readings(*(values[..., rows] for values in vars(self).values()))
+        places = np.arange(len(self.fit))[rows]
+        return Readings(*(values.take(places, axis=-1) for values in vars(self).values()))
 
 
 def read_letters(own: Ints, target: Ints) -> Readings:

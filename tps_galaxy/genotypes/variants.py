@@ -16,6 +16,9 @@ LAST_POSITION = 2**32 - 1
 # Alleles as small numbers. The complement of a base is 3 minus its number.
 LETTERS = ("A", "C", "G", "T", UNKNOWN_ALLELE)
 UNKNOWN_LETTER, NOT_A_BASE = 4, 5
+_CODE_OF_LETTER = bytes(
+    LETTERS.index(chr(byte)) if chr(byte) in LETTERS else NOT_A_BASE for byte in range(256)
+)
 
 _CHROMOSOMES = {
     **{str(number): number for number in range(1, 27)},
@@ -78,9 +81,12 @@ class Variants:
     @cached_property
     def letters(self) -> Ints:
         """The counted and the other allele as places in `LETTERS`, or `NOT_A_BASE`: shape (2, SNPs)."""
-        index, distinct = pd.factorize(np.concatenate([self.counted_allele, self.other_allele], dtype=object))
-        codes = [LETTERS.index(name) if name in LETTERS else NOT_A_BASE for name in distinct]
-        return np.array(codes, dtype=np.int16)[index].reshape(2, len(self))
+        alleles = self.counted_allele.tolist() + self.other_allele.tolist()
+        joined = "".join(alleles)
+        if len(joined) != len(alleles) or not all(alleles):
+            joined = "".join([allele if len(allele) == 1 else "?" for allele in alleles])
+        codes = joined.encode("ascii", errors="replace").translate(_CODE_OF_LETTER)
+        return np.frombuffer(codes, dtype=np.int8).reshape(2, len(self))
 
     @property
     def two_bases(self) -> Bools:

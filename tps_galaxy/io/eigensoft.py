@@ -65,22 +65,25 @@ class _SampleRows:
         self._lock = threading.Lock()
 
     def read(self, snps: Ints, samples: Ints) -> Bytes:
-        stripes, places = np.divmod(snps, self._stripe_snps)
+        columns = self._snp_columns[snps]
+        stripes = columns // self._stripe_snps
         nearby = 0 < len(snps) < self._stripe_snps // 2 and np.ptp(stripes) < 2
         if not nearby or 8 * len(samples) < len(self._everyone):
-            return self._transposed(self._snp_columns[snps], samples)
+            return self._transposed(columns, samples)
         result = np.empty((len(snps), row_bytes(len(samples))), dtype=np.uint8)
         for stripe in np.unique(stripes).tolist():
-            result[stripes == stripe] = self._stripe(stripe).read(places[stripes == stripe], samples)
+            first, end = self._snp_columns.searchsorted(np.array([stripe, stripe + 1]) * self._stripe_snps)
+            inside = stripes == stripe
+            result[inside] = self._stripe(first, end).read(snps[inside] - first, samples)
         return result
 
-    def _stripe(self, number: int) -> PackedCalls:
+    def _stripe(self, first: int, end: int) -> PackedCalls:
         with self._lock:
-            if number not in self._stripes:
+            if first not in self._stripes:
                 self._stripes = dict(list(self._stripes.items())[-1:])
-                columns = self._snp_columns[number * self._stripe_snps :][: self._stripe_snps]
-                self._stripes[number] = PackedCalls(self._transposed(columns, self._everyone))
-            return self._stripes[number]
+                columns = self._snp_columns[first:end]
+                self._stripes[first] = PackedCalls(self._transposed(columns, self._everyone))
+            return self._stripes[first]
 
     def _transposed(self, columns: Ints, samples: Ints) -> Bytes:
         needed, byte_of = np.unique(columns >> 2, return_inverse=True)

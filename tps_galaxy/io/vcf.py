@@ -52,7 +52,7 @@ def read_vcf(path: Path, only: Variants | None) -> Genotypes:
             continue
         chosen = every if len(lines) == len(pos) else _Records(every.data, every.bounds[lines])
         seen = _alleles_seen(chosen, notes, path)
-        evidence.add(seen)
+        evidence.add(seen[np.isin(chosen.data[chosen.column(_REF).starts], list(b"ACGTacgt"))])
         variants, calls = _as_snps(chosen, chrom[lines], pos[lines], seen, notes, path)
         parts.append(variants)
         spool.append(pack(calls).tobytes())
@@ -230,7 +230,7 @@ class _ReferenceCalls:
         # Where many sites have one carrier of ALT, about as many have none. A large cohort does without them.
         none, one, _ = self.carriers
         sites = self.carriers.sum()
-        if one >= max(50, 0.05 * sites) and none < 0.02 * one and called.sum() <= 30 * sites:
+        if one >= max(50, 0.1 * sites) and none < 0.02 * one and called.sum() <= 15 * sites:
             raise InputError(
                 f"{path}: it holds variants only: the sites at which all its samples match the reference are "
                 f"absent, so they would be dated wrongly. {_CALL_ALL_SITES}"

@@ -1,0 +1,107 @@
+"""The figures of `tps prepare`."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from tps_galaxy.genotypes.prepare import Prepared
+from tps_galaxy.genotypes.samples import Samples
+from tps_galaxy.io.output import FilePath
+from tps_galaxy.reports.pages import BLUE, GREY, ORANGE, RED, Report, draw_table, open_report, shorten
+
+_MOST_LISTED = 12
+
+
+def write_quality_report(prepared: Prepared, path: FilePath) -> None:
+    with open_report(path) as report:
+        if prepared.quality is not None:
+            _calls_page(report, prepared.quality)
+        stated = prepared.samples.table[["date_bp", "lat"]].notna().any(axis=None)
+        if stated or prepared.quality is None:
+            _samples_page(report, prepared.samples)
+
+
+def _calls_page(report: Report, quality: pd.DataFrame) -> None:
+    caption = (
+        "Pseudo-haploid samples have no heterozygous calls. A low share of transitions shows that calls open "
+        "to deamination were removed. Against its nearest sample, one person has a relative mismatch of "
+        "0.5 or less, a parent, child or sibling 0.75, and a stranger 1. The QC table has every value."
+    )
+    copies = quality[quality["likely_duplicate_of"] != ""].sort_values("relative_mismatch")
+    empty = (quality["snps_called"] == 0).sum()
+    title = f"Quality of the calls (samples: {len(quality):,}; without calls: {empty:,})"
+    with report.page(title, caption, height=0.85 if len(copies) else 0.6) as figure:
+        layout = [["rate", "heterozygosity"], ["transition_share", "relative_mismatch"]]
+        axes = figure.subplot_mosaic(layout + [["list", "list"]] * bool(len(copies)))  # type: ignore[arg-type]
+        _histogram(axes["rate"], quality["call_rate"], (0, 1))
+        axes["rate"].set(title="Call rate", xlabel="Share of autosomal SNPs called")
+        ploidy = quality["ploidy"].fillna(0)
+        kinds = {"pseudo-haploid": (ploidy == 1, BLUE), "diploid": (ploidy == 2, ORANGE)}
+        duplicated = quality["likely_duplicate_of"] != ""
+        kin = {"distinct": (~duplicated, GREY), "likely duplicate": (duplicated, RED)}
+        for column, heading, label, classes, top in (
+            ("heterozygosity", "Ploidy", "Share of calls that are heterozygous", kinds, 0.4),
+            ("transition_share", "Transitions", "Share of calls at C/T and A/G SNPs", kinds, 1),
+            ("relative_mismatch", "Duplicates", "Relative mismatch with the nearest sample", kin, 1.1),
+        ):
+            _against_calls(axes[column], quality, column, classes, top)
+            axes[column].set(title=heading, ylabel=label)
+        if len(copies):
+            _list_copies(axes["list"], copies)
+
+
+def _histogram(axes: Axes, values: pd.Series, limits: tuple[float, float]) -> None:
+    axes.hist(values.dropna(), bins=40, range=limits, color=BLUE)
+    axes.set_ylabel("Samples")
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def _against_calls(
+    axes: Axes, quality: pd.DataFrame, column: str, classes: dict[str, tuple[pd.Series, str]], top: float
+) -> None:
+    known = quality[column].notna()
+    if not known.any():
+        axes.text(0.5, 0.5, "Cannot be told from these samples", ha="center", transform=axes.transAxes)
+    size = np.clip(2000 / len(quality), 4, 25)
+    for name, (chosen, colour) in classes.items():
+        if len(shown := quality[chosen & known]):
+            label = f"{name} ({len(shown):,})"
+            axes.scatter(shown["snps_called"], shown[column], size, colour, lw=0, alpha=0.8, label=label)
+    top = max(top, quality[column].fillna(0).max())
+    axes.set(
+        xlabel="SNPs called",
+        xlim=(0, 1.05 * quality["snps_called"].max() + 1),
+        ylim=(-0.04 * top, 1.04 * top),
+    )
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    if known.any():
+        axes.legend(loc="best")
+
+
+def _list_copies(axes: Axes, copies: pd.DataFrame) -> None:
+    ends = copies[["id", "likely_duplicate_of"]].to_numpy()
+    pairs = copies[~pd.Index([frozenset(pair) for pair in ends]).duplicated()]
+    shown = pairs.head(_MOST_LISTED)
+    table = {
+        "Sample": [shorten(name, 45) for name in shown["id"]],
+        "Likely the same person as": [shorten(name, 45) for name in shown["likely_duplicate_of"]],
+        "Relative mismatch": shown["relative_mismatch"].map("{:.2f}".format).tolist(),
+    }
+    draw_table(axes, pd.DataFrame(table), [0.42, 0.42, 0.16])
+    axes.set_title(f"Likely duplicates (pairs: {len(pairs):,}; the closest are shown)")
+
+
+def _samples_page(report: Report, samples: Samples) -> None:
+    dates, placed = samples.table["date_bp"].dropna(), samples.table[["lon", "lat"]].dropna()
+    caption = (
+        "As read from the sample table. A point far from the rest may have latitude and longitude swapped."
+    )
+    with report.page(f"Dates and places (samples: {len(samples):,})", caption, height=0.35) as figure:
+        when, where = figure.subplots(1, 2)
+        _histogram(when, dates, (min([0, *dates]), 1.05 * max([1000, *dates])))
+        when.invert_xaxis()
+        when.set(title=f"With a date: {len(dates):,}", xlabel="Years BP")
+        where.scatter(placed["lon"], placed["lat"], 10, BLUE, lw=0, alpha=0.6)
+        where.set(title=f"With a place: {len(placed):,}", xlabel="Longitude", ylabel="Latitude")
