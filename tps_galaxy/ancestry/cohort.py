@@ -17,10 +17,10 @@ from tps_galaxy.work import chunks, parallel_map
 
 Result = TypeVar("Result")
 
-# A strip's width times a block's length must not pass `likelihood.BLOCK_CALLS`.
 _STRIP_SAMPLES = 128
-_BLOCK_SNPS = 960
-_STRETCH_SNPS = 8 * _BLOCK_SNPS
+# Smaller blocks are no faster, and leave threads queueing for the interpreter.
+_BLOCK_SNPS = 4096
+_STRETCHES, _MOST_STRETCH_SNPS = 8, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +74,12 @@ class Cohort:
 
     def over_stretches(self, function: Callable[[slice], Result]) -> Iterator[Result]:
         """Apply a function, in threads, to runs of SNPs that are the same for any number of threads."""
-        size = min(_STRETCH_SNPS, max(self.n_snps // 2 + 1, 2 * _BLOCK_SNPS))
+        size = min(max(self.n_snps // _STRETCHES + 1, _BLOCK_SNPS), _MOST_STRETCH_SNPS)
         return parallel_map(function, _even_chunks(self.n_snps, size), threads=self.threads)
 
     def blocks(self, stretch: slice) -> Iterator[tuple[int, slice, Bytes, bool]]:
         """A strip's number, a block of SNPs within the stretch, the calls there, and `heterozygous`."""
-        for block in chunks(stretch.stop - stretch.start, _BLOCK_SNPS):
+        for block in _even_chunks(stretch.stop - stretch.start, _BLOCK_SNPS):
             for number, strip in enumerate(self.strips):
                 yield number, block, strip.packed[stretch][block], strip.heterozygous
 

@@ -16,8 +16,6 @@ from tps_galaxy.genotypes.packing import lookup_table
 
 # As in ADMIXTURE, no allele is impossible in any component.
 LEAST_FREQUENCY = 1e-5
-# Two float32 arrays of this many calls fit in a core's own cache.
-BLOCK_CALLS = 1 << 17
 
 _POLES = lookup_table([1, 1, 0, np.inf]), lookup_table([1, 0, 0, np.inf])
 
@@ -56,7 +54,7 @@ class Workspace:
     """Arrays that one thread reuses from block to block. A result holds until the next call."""
 
     def __init__(self) -> None:
-        self._arrays = np.empty((3, BLOCK_CALLS), dtype=np.float32)
+        self._arrays = [np.empty(0, dtype=np.float32)] * 3
 
     def derivatives(
         self, packed: Bytes, frequencies: Floats, shares: Floats, heterozygous: bool
@@ -99,4 +97,7 @@ class Workspace:
         return slopes
 
     def _array(self, number: int, shape: tuple[int, ...]) -> Floats:
-        return self._arrays[number, : math.prod(shape)].reshape(shape)
+        size = math.prod(shape)
+        if len(self._arrays[number]) < size:
+            self._arrays[number] = np.empty(size, dtype=np.float32)
+        return self._arrays[number][:size].reshape(shape)

@@ -93,6 +93,8 @@ class Search:
 
     def _supervised(self, labels: Strings, expected: int | None) -> AncestryFit:
         """A component for each label, in order of first appearance. An empty label leaves a sample free."""
+        if len(labels) != self.genotypes.n_samples:
+            raise InputError(f"there are {len(labels):,} labels for {self.genotypes.n_samples:,} samples")
         groups, names = pd.factorize(np.where(labels == "", None, labels))  # type: ignore[call-overload]
         k, fixed = len(names), groups >= 0
         if k < 2:

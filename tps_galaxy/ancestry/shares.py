@@ -4,18 +4,22 @@ Samples lie side by side in tiles of one width, and SNPs are summed in blocks of
 the same shapes whatever the batch, and a sample's shares come out the same to the last bit.
 """
 
+import math
+
 import numpy as np
 
-from tps_galaxy.ancestry.likelihood import BLOCK_CALLS, Workspace, pair_index, share_factors
+from tps_galaxy.ancestry.likelihood import Workspace, share_factors
 from tps_galaxy.ancestry.newton import on_simplex, share_steps
 from tps_galaxy.genotypes.arrays import Bools, Bytes, Floats, Ints
 from tps_galaxy.genotypes.packing import ALL_MISSING
 from tps_galaxy.work import chunks
 
-TILE_SAMPLES = 32
+# In any wider tile, OpenBLAS's AVX2 kernel sums the middle columns in another order than the outer ones.
+TILE_SAMPLES = 16
 _TILE_BYTES = TILE_SAMPLES // 4
 _BLOCK_SNPS = 512
-_TILES_AT_ONCE = BLOCK_CALLS // (TILE_SAMPLES * _BLOCK_SNPS)
+# Few, long calls to NumPy keep threads from queueing for the interpreter.
+_CALLS_AT_ONCE = 1 << 19
 _ROUGH_SNPS = 8192
 # Newton's method doubles the correct digits, so the error left after a step this short is far smaller.
 _LAST_STEP, _LAST_GAIN = 2e-3, 0.2
@@ -32,7 +36,7 @@ def best_shares(packed: Bytes, frequencies: Floats, *, heterozygous: Bools) -> F
     shares = np.full((len(heterozygous), k), 1 / k)
     stride = snps // _ROUGH_SNPS
     if stride > 1:
-        rough = _climb(packed[::stride], frequencies[::stride].copy(), shares, heterozygous, _ROUGH_LOOSENESS)
+        rough = _climb(packed[::stride], frequencies[::stride], shares, heterozygous, _ROUGH_LOOSENESS)
         shares = 0.99 * rough + 0.01 * shares
     return _climb(packed, frequencies, shares, heterozygous, 1)
 
@@ -41,9 +45,9 @@ def _climb(
     packed: Bytes, frequencies: Floats, start: Floats, heterozygous: Bools, looseness: float
 ) -> Floats:
     """Take Newton steps until each sample, judged alone, has converged."""
-    shares, climbing = start.copy(), np.arange(len(start))
+    shares, climbing, blocks = start.copy(), np.arange(len(start)), _in_blocks(frequencies)
     for number in range(_MOST_STEPS):
-        gradient, pairs = _derivatives(packed, frequencies, shares, heterozygous, climbing)
+        gradient, pairs = _derivatives(packed, blocks, shares, heterozygous, climbing)
         steps = share_steps(shares[climbing], gradient, pairs)
         gain = np.maximum((gradient * steps).sum(axis=1), 0)
         if number >= _FULL_STEPS:
@@ -61,37 +65,46 @@ def _derivatives(
     packed: Bytes, frequencies: Floats, shares: Floats, heterozygous: Bools, wanted: Ints
 ) -> tuple[Floats, Floats]:
     """The gradient and the curvature in the shares of the wanted samples."""
-    k = frequencies.shape[1]
-    tiles, places = _tiled(packed, wanted)
+    blocks, length, k = frequencies.shape
+    tiles, places = _tiled(packed, wanted, blocks * length)
+    tiles = tiles.reshape(len(tiles), blocks, length, _TILE_BYTES)
     placed = np.full((len(tiles) * TILE_SAMPLES, k), 1 / k, dtype=np.float32)
     placed[places] = shares[wanted]
-    tiled_shares = placed.reshape(len(tiles), TILE_SAMPLES, k).swapaxes(1, 2).copy()
-    with_heterozygotes = np.isin(np.arange(len(tiles)), places[heterozygous[wanted]] // TILE_SAMPLES)
-    groups = [(group, bool(with_heterozygotes[group].any())) for group in chunks(len(tiles), _TILES_AT_ONCE)]
+    tiled_shares = placed.reshape(len(tiles), 1, TILE_SAMPLES, k).swapaxes(2, 3).copy()
+    both_alleles = np.isin(np.arange(len(tiles)), places[heterozygous[wanted]] // TILE_SAMPLES)
 
-    totals = np.zeros((len(tiles), k + pair_index(k).max() + 1, TILE_SAMPLES))
-    workspace = Workspace()
-    for stretch in chunks(len(frequencies), 8 * _BLOCK_SNPS):
-        contrasts, products = share_factors(frequencies[stretch])
-        for block in chunks(contrasts.shape[1], _BLOCK_SNPS):
-            for group, both_alleles in groups:
-                slope, curvature = workspace.derivatives(
-                    tiles[group, stretch][:, block],
-                    frequencies[stretch][block],
-                    tiled_shares[group],
-                    heterozygous=both_alleles,
-                )
-                totals[group, :k] += contrasts[:, block] @ slope
-                totals[group, k:] += products[:, block] @ curvature
+    totals = np.zeros((len(tiles), k + k * (k + 1) // 2, TILE_SAMPLES))
+    workspace, blocks_at_once = Workspace(), _CALLS_AT_ONCE // (length * TILE_SAMPLES)
+    for stretch in chunks(blocks, blocks_at_once):
+        own = frequencies[stretch]
+        contrasts, products = (
+            factors.reshape(-1, len(own), length).swapaxes(0, 1)
+            for factors in share_factors(own.reshape(-1, k))
+        )
+        for group in chunks(len(tiles), blocks_at_once // len(own)):
+            slope, curvature = workspace.derivatives(
+                tiles[group, stretch], own, tiled_shares[group], bool(both_alleles[group].any())
+            )
+            totals[group, :k] += (contrasts @ slope).sum(axis=1)
+            totals[group, k:] += (products @ curvature).sum(axis=1)
     totals = totals.swapaxes(1, 2).reshape(len(tiles) * TILE_SAMPLES, -1)[places]
     return totals[:, :k], totals[:, k:]
 
 
-def _tiled(packed: Bytes, wanted: Ints) -> tuple[Bytes, Ints]:
-    """The wanted samples' calls in shape (tiles, SNPs, bytes), and each sample's place among the tiles."""
+def _in_blocks(frequencies: Floats) -> Floats:
+    """Frequencies in shape (blocks, SNPs, K). The last block is filled up."""
+    snps, k = frequencies.shape
+    blocks = max(1, math.ceil(snps / _BLOCK_SNPS))
+    padded = np.full((blocks * max(1, math.ceil(snps / blocks)), k), 0.5, dtype=np.float32)
+    padded[:snps] = frequencies
+    return padded.reshape(blocks, -1, k)
+
+
+def _tiled(packed: Bytes, wanted: Ints, snps: int) -> tuple[Bytes, Ints]:
+    """The wanted samples' calls, one tile to a row and filled up to `snps`, and each sample's place there."""
     columns, column_of = np.unique(wanted // 4, return_inverse=True)
-    count = -(-len(columns) // _TILE_BYTES)
-    padded = np.full((len(packed), count * _TILE_BYTES), ALL_MISSING, dtype=np.uint8)
-    padded[:, : len(columns)] = packed if len(columns) == packed.shape[1] else packed.take(columns, axis=1)
-    words = padded.view(np.uint64).T.copy()
-    return words.view(np.uint8).reshape(count, len(packed), _TILE_BYTES), 4 * column_of + wanted % 4
+    padded = np.full((snps, math.ceil(len(columns) / _TILE_BYTES) * _TILE_BYTES), ALL_MISSING, dtype=np.uint8)
+    padded[: len(packed), : len(columns)] = (
+        packed if len(columns) == packed.shape[1] else packed.take(columns, axis=1)
+    )
+    return padded.view(np.uint32).T.copy().view(np.uint8), 4 * column_of + wanted % 4
