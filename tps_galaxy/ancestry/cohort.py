@@ -7,7 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from tps_galaxy.ancestry.likelihood import Workspace, bounded_frequencies, pair_products, share_factors
+from tps_galaxy.ancestry.likelihood import (
+    BLOCK_CALLS,
+    Workspace,
+    bounded_frequencies,
+    pair_products,
+    share_factors,
+)
 from tps_galaxy.ancestry.newton import frequency_steps
 from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
 from tps_galaxy.genotypes.counts import SampleCounts, allele_counts
@@ -18,8 +24,7 @@ from tps_galaxy.work import chunks, parallel_map
 Result = TypeVar("Result")
 
 _STRIP_SAMPLES = 128
-# Smaller blocks are no faster, and leave threads queueing for the interpreter.
-_BLOCK_SNPS = 4096
+_BLOCK_SNPS = BLOCK_CALLS // _STRIP_SAMPLES
 _STRETCHES, _MOST_STRETCH_SNPS = 8, 20_000
 
 

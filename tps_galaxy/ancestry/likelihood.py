@@ -1,4 +1,4 @@
-"""The admixture likelihood and its derivatives, for one cache-sized block of packed calls.
+"""The admixture likelihood and its derivatives, for one block of packed calls.
 
 A sample carries the counted allele with chance p = frequencies @ shares (Pritchard et al. 2000). Each allele
 seen adds log |p − c| to the log-likelihood, where c is 0 for the counted allele and 1 for the other. Its
@@ -16,6 +16,8 @@ from tps_galaxy.genotypes.packing import lookup_table
 
 # As in ADMIXTURE, no allele is impossible in any component.
 LEAST_FREQUENCY = 1e-5
+# The most calls in a block. Smaller blocks suit the cache, but leave threads queueing for the interpreter.
+BLOCK_CALLS = 1 << 19
 
 _POLES = lookup_table([1, 1, 0, np.inf]), lookup_table([1, 0, 0, np.inf])
 
@@ -54,7 +56,7 @@ class Workspace:
     """Arrays that one thread reuses from block to block. A result holds until the next call."""
 
     def __init__(self) -> None:
-        self._arrays = [np.empty(0, dtype=np.float32)] * 3
+        self._arrays = np.empty((3, BLOCK_CALLS), dtype=np.float32)
 
     def derivatives(
         self, packed: Bytes, frequencies: Floats, shares: Floats, heterozygous: bool
@@ -97,7 +99,4 @@ class Workspace:
         return slopes
 
     def _array(self, number: int, shape: tuple[int, ...]) -> Floats:
-        size = math.prod(shape)
-        if len(self._arrays[number]) < size:
-            self._arrays[number] = np.empty(size, dtype=np.float32)
-        return self._arrays[number][:size].reshape(shape)
+        return self._arrays[number, : math.prod(shape)].reshape(shape)

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from tps_galaxy.ancestry.likelihood import Workspace, share_factors
+from tps_galaxy.ancestry.likelihood import BLOCK_CALLS, Workspace, share_factors
 from tps_galaxy.ancestry.newton import on_simplex, share_steps
 from tps_galaxy.genotypes.arrays import Bools, Bytes, Floats, Ints
 from tps_galaxy.genotypes.packing import ALL_MISSING
@@ -18,8 +18,6 @@ from tps_galaxy.work import chunks
 TILE_SAMPLES = 16
 _TILE_BYTES = TILE_SAMPLES // 4
 _BLOCK_SNPS = 512
-# Few, long calls to NumPy keep threads from queueing for the interpreter.
-_CALLS_AT_ONCE = 1 << 19
 _ROUGH_SNPS = 8192
 # Newton's method doubles the correct digits, so the error left after a step this short is far smaller.
 _LAST_STEP, _LAST_GAIN = 2e-3, 0.2
@@ -74,7 +72,7 @@ def _derivatives(
     both_alleles = np.isin(np.arange(len(tiles)), places[heterozygous[wanted]] // TILE_SAMPLES)
 
     totals = np.zeros((len(tiles), k + k * (k + 1) // 2, TILE_SAMPLES))
-    workspace, blocks_at_once = Workspace(), _CALLS_AT_ONCE // (length * TILE_SAMPLES)
+    workspace, blocks_at_once = Workspace(), BLOCK_CALLS // (length * TILE_SAMPLES)
     for stretch in chunks(blocks, blocks_at_once):
         own = frequencies[stretch]
         contrasts, products = (
