@@ -18,7 +18,9 @@ from tps_galaxy.io.output import FilePath, write_table
 log = logging.getLogger(__name__)
 
 _NOT_DATA = re.compile(r'\s*$|"?#|(track|browser)\s')
-_ATTRIBUTE = re.compile(r'(?:^|;)[\s"]*(\w+)[ =]"*([^";]*)')
+_ATTRIBUTE = re.compile(r"(?:^|;)\s*(\w+)[ =]([^;]*)")
+# R writes a round position as 1e+05.
+_POSITION = re.compile(r" *\d{1,12}((\.\d+)?[eE]\+?0?\d)? *")
 _NAME_KEYS = ("gene_name", "Name", "gene", "gene_id", "ID")
 _REFSEQ_CHROMOSOME = re.compile(r"^NC_0000(\d\d)\.\d+$")
 _LAST_BASE = 2**31 - 1
@@ -28,11 +30,11 @@ _Spans = dict[tuple[str, str, object], tuple[int, int]]
 
 
 def read_genes(path: FilePath) -> Genes:
-    """Read a BED's intervals, or the genes of a GTF or GFF3 file: its transcripts, if it has no gene lines."""
+    """Read a BED's intervals, or the genes of a GTF or GFF3 file (its transcripts, if it has no genes)."""
     genes: _Spans = {}
     transcripts: _Spans = {}
     for number, cells in _rows(path):
-        if len(cells) >= 9 and not cells[1].strip().isdecimal():
+        if len(cells) >= 9 and not _POSITION.fullmatch(cells[1]):
             is_gene = cells[2].endswith("gene")
             if genes and not is_gene:
                 continue
@@ -70,7 +72,10 @@ def _rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
                 if line.startswith("##FASTA"):
                     return
                 if not _NOT_DATA.match(line):
-                    yield number, line.strip().split("\t" if "\t" in line else None, maxsplit=8)
+                    yield (
+                        number,
+                        line.replace('"', "").strip().split("\t" if "\t" in line else None, maxsplit=8),
+                    )
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path}: the gzip data are damaged or cut short") from error
     except UnicodeDecodeError as error:
@@ -83,13 +88,12 @@ def _is_title(cells: list[str]) -> bool:
 
 def _span(cells: list[str], offset: int, where: str) -> tuple[int, int]:
     """BED counts its start from 0, and so has the offset 1."""
-    try:
-        start, end = map(int, cells)
-    except ValueError:
+    if len(cells) < 2 or not all(map(_POSITION.fullmatch, cells)):
         raise InputError(
-            f"{where}: not GTF, GFF3 or BED: a start and an end should be whole numbers, in columns 4 and 5 "
-            f"or 2 and 3{f', and these are {examples(cells)}' if cells else ''}"
-        ) from None
+            f"{where}: not GTF, GFF3 or BED, which have tabs between cells and whole numbers for start and "
+            f"end{f', not {examples(cells)}' if cells else ''}"
+        )
+    start, end = (round(float(cell)) for cell in cells)
     if not 0 <= start <= end <= _LAST_BASE:
         raise InputError(f"{where}: a gene cannot start at {start:,} and end at {end:,}")
     return start + offset, max(start + offset, end)
@@ -101,5 +105,9 @@ def _as_genes(spans: _Spans, source: str) -> Genes:
     chrom = chromosome_codes([_REFSEQ_CHROMOSOME.sub(r"\1", chrom.strip()) for chrom, _, _ in spans])
     names = [name or f"{on}:{start}-{end}" for (on, name, _), (start, end) in spans.items()]
     start, end = np.array(list(spans.values())).T
+    if not chrom.all():
+        log.info(
+            f"{source}: {(chrom == 0).sum():,} genes are on scaffolds or unknown chromosomes, and unused"
+        )
     log.info(f"{source}: {len(set(names)):,} genes; they must be in the genome build of the genotypes")
     return Genes(np.array(names, dtype=object), chrom, start, end, source)

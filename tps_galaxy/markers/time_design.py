@@ -153,10 +153,11 @@ def _site_correlation(genotypes: Genotypes, sites: Ints) -> float:
         seen = np.maximum((count > 0).sum(axis=0, dtype=np.float32), 2)
         means = total / np.maximum(count, 1)
         p = means.sum(axis=0) / seen
-        # Estimating p takes this much from every covariance.
         mean_variance = ((means**2).sum(axis=0) / seen - p**2) / (seen - 1)
+        # Estimating p takes this much from each site's covariance.
+        lost = 2 * (means - p) ** 2 / (seen - 1) - mean_variance
         pairs = (total - count * p) ** 2 - (squares - 2 * p * total + count * p**2)
         others = np.maximum(count - 1, 0)
-        shared += float((pairs / np.maximum(count, 1) + others * mean_variance).sum())
+        shared += float((pairs / np.maximum(count, 1) + others * lost).sum())
         possible += float((others * (p * (1 - p) + mean_variance)).sum())
     return float(np.clip(shared / possible if possible > 0 else 0, _LEAST_SITE_CORRELATION, 1))

@@ -124,6 +124,7 @@ def find_tims(
         named = _named(genotypes, snps)
         mixture = component_mixture(periods, **bins)
         columns = _published_columns(frequencies, mixture, min_change, min_years / bin_years)
+        log.info("The published method makes no test: many of its TIMs can be sampling noise")
         order = np.lexsort((-columns["range"], -columns["score"]))
     else:
         named = _named(genotypes, snps)

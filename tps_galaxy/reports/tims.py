@@ -12,16 +12,16 @@ from tps_galaxy.work import chunks, track
 _PLOT_ROWS, _PLOT_COLUMNS = 4, 3
 _TABLE_ROWS = 12
 _OVERVIEW = {
-    "trend": "Each point is a SNP, and TIMs are coloured. In the QQ plot, points above the line show more change "
-    "than chance gives; migration and drift do that as well as selection. Points below it are usual with few "
-    "sites, where the test is cautious. Change is that of the allele's frequency per millennium toward the present.",
-    "published": "Each point is a SNP, and TIMs are coloured. The score is the largest lasting change in the "
-    "components' frequencies. This method makes no test, so it has no p values or QQ plot, and some of its TIMs "
-    "are sampling noise.",
+    "trend": "Each point is a SNP, and TIMs are coloured. In the QQ plot, points above the line show more "
+    "change than chance gives; migration and drift do that as well as selection. Points below it are usual "
+    "with few sites, where the test is cautious. Change is per millennium toward the present.",
+    "published": "Each point is a SNP, and TIMs are coloured. The score is the largest lasting change in "
+    "the components' frequencies. This method makes no test, so it has no p values or QQ plot, and many of "
+    "its TIMs can be sampling noise.",
 }
 _TRAJECTORIES = {
-    "trend": " The shaded span of a TIM is its period of change.",
-    "published": " The dashed line is the series from the components, and the shaded span its period of change.",
+    "trend": "The shaded span of a TIM is its period of change.",
+    "published": "The dashed line is the components' series, and a TIM's shaded span its period of change.",
 }
 _TITLES = {
     "snp": "SNP",
@@ -109,8 +109,8 @@ def _classes(axes: Axes, table: pd.DataFrame) -> None:
 
 def _trajectories(report: Report, found: TimeMarkers, featured: range) -> None:
     caption = (
-        "The SNPs that were named, then the best. The line is the observed frequency in a moving window, and the "
-        "band its 95% confidence interval, which allows for shared sites." + _TRAJECTORIES[found.method]
+        "The SNPs that were named, then the best. The line is the observed frequency in a moving window, and "
+        f"the band its 95% confidence interval, which allows for shared sites. {_TRAJECTORIES[found.method]}"
     )
     rows = -(-len(featured) // _PLOT_COLUMNS)
     with report.page("Trajectories", caption, height=0.1 + 0.9 * rows / _PLOT_ROWS) as figure:

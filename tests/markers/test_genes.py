@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tps_galaxy import InputError, Variants
+from tps_galaxy.genotypes.genes import Genes
+from tps_galaxy.markers.genes import nearest_genes
+
+
+def snps_at(chrom, pos):
+    names = np.full(len(pos), "snp", dtype=object)
+    return Variants(names, np.array(chrom), np.array(pos), names, names)
+
+
+def genes_at(spans):
+    start, length = np.array(spans).T
+    return Genes(np.arange(len(spans)).astype(object), np.ones_like(start), start, start + length)
+
+
+@given(st.lists(st.tuples(st.integers(1, 80), st.integers(0, 40)), min_size=1, max_size=8))
+def test_the_named_gene_is_as_near_as_any(spans):
+    genes, pos = genes_at(spans), np.arange(1, 130)
+    gaps = np.array([[max(start - at, at - start - length, 0) for start, length in spans] for at in pos])
+    names, distances = nearest_genes(snps_at(np.ones_like(pos), pos), genes=genes)
+    assert distances.tolist() == gaps.min(axis=1).tolist() == gaps[pos - 1, names.astype(int)].tolist()
+
+
+def test_snps_off_the_annotation_get_no_gene():
+    names, distances = nearest_genes(snps_at([1, 2, 1], [0, 5, 3]), genes=genes_at([(5, 1)]))
+    assert names.tolist() == ["", "", 0]
+    np.testing.assert_array_equal(distances, [np.nan, np.nan, 2])
+    with pytest.raises(InputError, match="none of its genes is on a chromosome"):
+        nearest_genes(snps_at([2], [5]), genes=genes_at([(5, 1)]))
