@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tps_galaxy.ancestry.projection import project
+from tps_galaxy.components.held_out import components_without
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import MISSING
 from tps_galaxy.genotypes.samples import Samples
@@ -48,3 +50,13 @@ def simulate_world(geography, *, sites=80, snps=2500, seed=1):
     return World(
         Genotypes.from_calls(calls, ids=ids, variants=variants), Samples(pd.DataFrame(table)), frequencies
     )
+
+
+def held_out_shares(genotypes, components, folds):
+    """Each sample's shares of the components without its fold."""
+    shares = np.empty((genotypes.n_samples, len(components.names)))
+    for fold, own in enumerate(components_without(genotypes, components=components, folds=folds, threads=1)):
+        shares[folds == fold] = project(
+            genotypes.take(samples=folds == fold), components=own, threads=1
+        ).shares
+    return shares

@@ -32,7 +32,7 @@ class Membership:
 
 
 def find_membership(genotypes: Genotypes, *, frequencies: Floats, shares: Floats, folds: Ints) -> Membership:
-    """`shares` (samples, K) are the projections on `frequencies` (SNPs, K). Folds are taken as independent."""
+    """`shares` (samples, K) are the projections on `frequencies` (SNPs, K). Folds count as independent."""
     wanted = max(1, min(_TEST_SNPS, _TEST_CALLS // genotypes.n_samples))
     snps = slice(None, None, -(-genotypes.n_snps // wanted))
     frequencies, shares = frequencies[snps].astype(np.float32), np.nan_to_num(shares).astype(np.float32)
@@ -51,8 +51,9 @@ def find_membership(genotypes: Genotypes, *, frequencies: Floats, shares: Floats
 
     def part_of(samples: Bools) -> Floats:
         pulls = np.array([pull_of(samples & (folds == fold)) for fold in np.unique(folds)], dtype=float)
-        apart = (pulls**2).sum(axis=(0, 1))
-        part = (apart - (pulls.sum(axis=0) ** 2).sum(axis=0)) / np.maximum(apart, 1e-12)
+        apart, together = (pulls**2).sum(axis=(0, 1)), (pulls.sum(axis=0) ** 2).sum(axis=0)
+        # Together they square to 1 − part; apart, to 1 − part / folds.
+        part = np.maximum(apart - together, 0) / np.maximum(apart - together / len(pulls), 1e-12)
         return np.where(part < _LEAST_PART, 0, part)
 
     everyone = np.ones(genotypes.n_samples, dtype=bool)

@@ -10,7 +10,7 @@ from tps_galaxy.components.candidates import Candidates, Group
 from tps_galaxy.errors import InputError, examples
 
 _LEAST_R2 = 0.05
-# A candidate whose carriers are this close in date marks a period, even if only one region was sampled then.
+# A candidate whose carriers are this close in date marks a period, however few sites they come from.
 _ONE_PERIOD = 0.4
 _LEAST_KEPT = 2
 _ALIKE_THROUGH_TIME = 0.9
@@ -81,12 +81,13 @@ def select_temporal(
 
 def _not_temporal(candidates: Candidates, min_score: float) -> dict[int, tuple[str, str]]:
     scores = candidates.scores
-    failing = ((scores.temporal < min_score) | (scores.time < _LEAST_R2)) & (scores.spread > _ONE_PERIOD)
+    geographic = (scores.temporal < min_score) & (scores.place >= _LEAST_R2)
+    dateless = (scores.temporal < min_score) | (scores.time < _LEAST_R2)
     return {
         int(number): ("geographic", "it follows place rather than time")
-        if scores.place[number] >= _LEAST_R2 and scores.temporal[number] < min_score
+        if geographic[number]
         else ("unstructured", "date predicts little of its share")
-        for number in np.flatnonzero(failing)
+        for number in np.flatnonzero(geographic | (dateless & (scores.spread > _ONE_PERIOD)))
     }
 
 
