@@ -63,6 +63,7 @@ def test_records_that_are_not_plain_snps(tmp_path, caplog):
         ("A G . GT 0/0 0/x 0 0", "'0/x' is not a genotype"),
         ("A G . GT 0/0 0/2 0 0", "an allele that ALT lacks"),
         ("A G . GT 0/0 0/1 0", "13 tab-separated columns"),
+        ("A G . GT 0 0\x000 0", "13 tab-separated columns"),
         ("A G . DP 1 2 3 4", "no records with a GT field"),
         ("A <NON_REF> END=90 GT 0/0 0/0 0 0", "gVCF"),
     ],

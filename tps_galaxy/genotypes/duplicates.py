@@ -17,8 +17,8 @@ from tps_galaxy.work import chunks, parallel_map
 
 _TILE_SAMPLES = 512
 _TILE_SNPS = 2048
-_SNP_RANGE = (4_000, 50_000)
-_COMPARISONS = 1e10
+_SNP_RANGE = (8_000, 50_000)
+_COMPARISONS = 3e10
 _FEWEST_SHARED_CALLS = 100
 # Mismatch differs between populations, so a sample's fifth nearest neighbour stands for the unrelated.
 _NEIGHBOURS = 5

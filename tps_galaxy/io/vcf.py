@@ -44,7 +44,7 @@ def read_vcf(path: Path, only: Variants | None) -> Genotypes:
     for piece in pieces:
         every = _split_records(piece, len(ids), path)
         chrom, pos = every.column(_CHROM).mapped(chromosome_codes), positions(every.column(_POS), path)
-        if b"END=" in piece:
+        if b"=" in piece and b"END=" in piece:  # The first search is ten times as fast.
             _refuse_reference_blocks(every, pos, path)
         lines = np.flatnonzero(wanted.among(every.column(_ID), chrom, pos))
         records, kept = records + len(pos), kept + len(lines)
@@ -104,7 +104,7 @@ def _split_records(piece: bytes, samples: int, path: Path, tidied: bool = False)
     data = as_array(b"\n" + piece)
     text = data[: len(piece) + 1]
     separates, lines = text <= NEWLINE, np.count_nonzero(text == NEWLINE) - 1
-    if np.count_nonzero(separates) == lines * fields + 1:
+    if np.count_nonzero(separates) == lines * fields + 1 and text.min() >= ord("\t"):
         places = np.flatnonzero(separates)
         if (data[places[::fields]] == NEWLINE).all():
             step = places.itemsize

@@ -77,7 +77,7 @@ def _against_calls(
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     if known.any():
-        axes.legend(loc="best")
+        axes.legend(loc="best", frameon=True, markerscale=(25 / size) ** 0.5)
 
 
 def _list_copies(axes: Axes, copies: pd.DataFrame) -> None:
