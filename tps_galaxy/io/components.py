@@ -1,5 +1,6 @@
 """Component tables: each component's frequency of each SNP's counted allele."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +10,12 @@ from tps_galaxy.errors import InputError, examples
 from tps_galaxy.genotypes.arrays import Floats
 from tps_galaxy.genotypes.profiles import DECIMALS, Components
 from tps_galaxy.genotypes.variants import Variants
+from tps_galaxy.io.cells import is_missing, parse_number
 from tps_galaxy.io.output import FilePath, write_table
 from tps_galaxy.io.snp_tables import SNP_COLUMNS, find_snp_columns, parse_clean, parse_variants
 from tps_galaxy.io.tables import parse_table, read_bytes
+
+log = logging.getLogger(__name__)
 
 
 def read_components(path: FilePath) -> Components:
@@ -60,15 +64,26 @@ def _parse_any(data: bytes, source: str) -> tuple[Variants, tuple[str, ...], Flo
     table = parse_table(data, source=source, score=_score, needs=f"the columns {', '.join(SNP_COLUMNS)}")
     found = find_snp_columns(table.titles)
     columns = [column for column in range(len(table.titles)) if column not in found.values()]
+    if remarks := [column for column in columns if _is_text(table.columns[column])]:
+        log.info(
+            f"{source}: columns of text are not components: {examples([table.titles[c] for c in remarks])}"
+        )
+        columns = [column for column in columns if column not in remarks]
     frequencies = np.array([table.parse(column, _parse_frequency) for column in columns]).T
     return parse_variants(table, found), tuple(table.titles[column] for column in columns), frequencies
 
 
+def _is_text(cells: list[str]) -> bool:
+    return not any(cell[:1].isdigit() for cell in cells) and any(
+        cell[:1].isalpha() and not is_missing(cell) for cell in cells
+    )
+
+
 def _parse_frequency(cell: str) -> float:
     try:
-        frequency = float(cell.replace(",", "."))
+        frequency = float(cell)  # The usual form, at a tenth of the cost.
     except ValueError:
-        frequency = np.nan
+        frequency = parse_number(cell)
     if not 0 <= frequency <= 1:
         raise ValueError("is not a frequency from 0 to 1; each column but the five of the SNP is a component")
     return frequency

@@ -21,7 +21,7 @@ _ERROR = re.compile(rf" ?(?:±|\+/?-) ?({_NUMBER})")
 _CALIBRATED = re.compile(r"(?<![a-z])cal(?:ibrated)?")
 _RADIOCARBON = re.compile(r"uncal|\b14c|\bc14|rcy")
 _FILLER = re.compile(r"^(?:~|circa|about|approx|ca?(?= ?\d))|(?<![a-z])(?:years?|yrs?|y(?= ?bp))")
-_LAB_CODE = re.compile(r"(?!bc|ad|ce|cal)[a-z]{2,}[a-z-]*[- ]?\d[\w-]*")
+_LAB_CODE = re.compile(r"\b(?!bc|ad|ce|cal)[a-z]{2}[a-z-]{0,12}[- ]?\d[\w-]*")
 _ERAS = {"bc": "bce", "bce": "bce", "ad": "ce", "ce": "ce", "bp": "bp"}
 _SPANS = {"century": 100, "millennium": 1000}
 _EXAMPLES = "4500 cal BP, 2500-2000 BCE or 433-639 calCE"
@@ -44,8 +44,10 @@ class _RadiocarbonAgeError(ValueError):
         )
 
 
-def parse_date(cell: str, *, era: str = "", decimal: str = ".", calibrated: bool = False) -> StatedDate:
+def parse_date(cell: str, *, era: str = "", decimal: str = ".", calibrated: bool | None = None) -> StatedDate:
     """Read a date or a range. Bare numbers are in `era` ("bp", "bce" or "ce"), which the title gives.
+
+    `calibrated` is what the title says of years BP, if anything.
 
     >>> parse_date("100 BCE - 50 CE")
     StatedDate(oldest=2050.0, youngest=1900.0, sd=nan, calibrated=False)
@@ -56,13 +58,17 @@ def parse_date(cell: str, *, era: str = "", decimal: str = ".", calibrated: bool
     if text.rstrip(".") in _PRESENT:
         return StatedDate(0, 0, 0)
     outside, inside = _split_brackets(text)
+    if calibrated is None and (
+        _RADIOCARBON.search(inside) or _ERROR.search(inside) or _LAB_CODE.search(inside)
+    ):
+        calibrated = False
     try:
         return _union(outside, era, decimal, calibrated)
     except _RadiocarbonAgeError:
         ranges = [part for part in _parts(inside) if re.search(r"(?<![a-z])(cal|bc|ce\b|ad\b)", part)]
         if not ranges:
             raise
-        return _union(";".join(ranges), "", decimal, calibrated=False)
+        return _union(";".join(ranges), "", decimal, calibrated=None)
 
 
 def _split_brackets(text: str) -> tuple[str, str]:
@@ -81,7 +87,7 @@ def _parts(text: str) -> list[str]:
     return [part.strip() for part in re.split(r";|, | or | and ", text) if part.strip()]
 
 
-def _union(text: str, era: str, decimal: str, calibrated: bool) -> StatedDate:
+def _union(text: str, era: str, decimal: str, calibrated: bool | None) -> StatedDate:
     """The span of the calendar dates in a list, which may also hold a radiocarbon age and its lab code."""
     dates, problem = [], ValueError(f"is not a date such as {_EXAMPLES}")
     first, *others = _parts(text) or [""]
@@ -97,7 +103,7 @@ def _union(text: str, era: str, decimal: str, calibrated: bool) -> StatedDate:
     return StatedDate(oldest, youngest, sd, dates[0].calibrated)
 
 
-def _one_range(text: str, era: str, decimal: str, calibrated: bool) -> StatedDate:
+def _one_range(text: str, era: str, decimal: str, calibrated: bool | None) -> StatedDate:
     text = re.sub(r"(?<=[a-z])\.", "", text)
     if _RADIOCARBON.search(text):
         raise _RadiocarbonAgeError
@@ -110,7 +116,7 @@ def _one_range(text: str, era: str, decimal: str, calibrated: bool) -> StatedDat
     ends = [end for end in (found.groups()[:5], found.groups()[5:]) if end[1]]
     eras = [_ERAS.get(end[0] or end[4], "bp" if (end[2] or "").startswith("k") else "") for end in ends]
     shared = eras[-1] or eras[0] or era
-    if error and shared in ("bp", "") and not (marks or calibrated):
+    if shared in ("bp", "") and not (marks or calibrated) and (error or calibrated is False):
         raise _RadiocarbonAgeError
     if not shared:
         raise ValueError(

@@ -119,7 +119,10 @@ def _shares(table: Table, columns: Sequence[int], whole: int) -> Floats:
         raise InputError(
             f"{table.source}: row {table.lines[row]}: the shares add up to {total:.4g}, not {whole}"
         )
-    return np.where(abs(totals - 1) > _EXACT / 10, shares / totals, shares).clip(0, 1)
+    inexact = abs(totals - 1) > _EXACT
+    if inexact.any():
+        log.info(f"{table.source}: {inexact.sum():,} rows add up to nearly {whole}, and were rescaled")
+    return np.where(inexact, shares / totals, shares).clip(0, 1)
 
 
 def _snps_used(table: Table, keys: list[str]) -> Ints | None:

@@ -11,13 +11,13 @@ import numpy as np
 from tps_galaxy.errors import examples
 from tps_galaxy.genotypes.arrays import Bools, Floats, Strings
 from tps_galaxy.io.cells import decimal_mark, is_missing, parse_number, plain
+from tps_galaxy.io.date_columns import ERAS, says_calibrated
 from tps_galaxy.io.date_text import OLDEST_BP, parse_date
 from tps_galaxy.io.tables import Table
-from tps_galaxy.io.titles import DATE_NAMES, title_key
+from tps_galaxy.io.titles import DATE_NAMES
 
 log = logging.getLogger(__name__)
 
-_ERAS = ("bp", "bce", "ce")
 # Rounding, or another calibration curve, can put a date this far outside its own range.
 _SLACK_YEARS = 100
 _SIGMAS = {"date_sd": 1, "date_95": 2}
@@ -90,31 +90,18 @@ def _all_ranges(table: Table, found: Mapping[str, int], decimal: str) -> Iterato
     """Each source of dates, the best first."""
 
     def read(name: str) -> _Ranges:
-        calibrated = "cal" in title_key(table.titles[found[name]])
+        calibrated = says_calibrated(table.titles[found[name]])
         parse = partial(parse_date, era=name.partition("_")[2], decimal=decimal, calibrated=calibrated)
         oldest, youngest, sd, marked = np.array(table.parse(found[name], parse), dtype=float).T
-        return _Ranges(found[name], oldest, youngest, sd, (marked > 0) | calibrated)
+        return _Ranges(found[name], oldest, youngest, sd, (marked > 0) | bool(calibrated))
 
     yield from (read(name) for name in DATE_NAMES if name in found and name.startswith("date"))
-    for era in _ERAS:
+    for era in ERAS:
         if f"oldest_{era}" in found:
             start, stop = read(f"oldest_{era}"), read(f"youngest_{era}")
             ends = [start.oldest, stop.youngest]
             oldest, youngest = (np.maximum(*ends), np.minimum(*ends)) if era == "bp" else ends
             yield replace(start, oldest=oldest, youngest=youngest)
-
-
-def usable_date_columns(table: Table, found: Mapping[str, int]) -> dict[str, int]:
-    """`found` without a lone bound, and without free text where other columns give dates with a unit."""
-    usable = dict(found)
-    for era in _ERAS:
-        pair = {f"oldest_{era}", f"youngest_{era}"}
-        if len(pair & found.keys()) == 1:
-            del usable[(pair & found.keys()).pop()]
-    with_unit = [column for name, column in usable.items() if name in DATE_NAMES and name != "date"]
-    if not all(is_missing(cell) for column in with_unit for cell in table.columns[column]):
-        usable.pop("date", None)
-    return usable
 
 
 def _parse_error(cell: str, decimal: str) -> float:

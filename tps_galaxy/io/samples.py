@@ -2,19 +2,21 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, require_unique
+from tps_galaxy.errors import InputError, examples, require_unique
 from tps_galaxy.genotypes.arrays import Floats
 from tps_galaxy.genotypes.samples import COLUMNS, Samples
-from tps_galaxy.io.cells import parse_degrees, parse_label
+from tps_galaxy.io.cells import parse_degrees, parse_label, plain
+from tps_galaxy.io.date_columns import with_calendar_dates
 from tps_galaxy.io.kin import find_families, find_persons
 from tps_galaxy.io.output import FilePath, write_table
-from tps_galaxy.io.sample_dates import sample_dates, usable_date_columns
+from tps_galaxy.io.sample_dates import sample_dates
 from tps_galaxy.io.tables import Table, parse_table, read_bytes
 from tps_galaxy.io.titles import find_columns, score_sample_header, title_key
 
@@ -54,12 +56,15 @@ def read_samples(path: FilePath, *, columns: Mapping[str, str] | None = None) ->
     }
     text["id"] = ids
     text["site"] = [site or locality for site, locality in zip(text["site"], text["locality"], strict=True)]
+    text["population"] = [";".join(map(str.strip, groups.split(";"))) for groups in text["population"]]
+    for name in ("site", "country", "population"):
+        text[name] = _one_spelling(text[name], f"{table.source}: {name}")
     persons = find_persons(text)
     values = {
         **{name: text[name] for name in ("id", "site", "country")},
         **sample_dates(table, found),
         **_places(table, found),
-        "population": [groups.partition(";")[0].strip() for groups in text["population"]],
+        "population": [groups.partition(";")[0] for groups in text["population"]],
         "person": persons,
         "family": find_families(text, persons),
         "excluded": _exclusions(text, inferred="excluded" not in found),
@@ -89,7 +94,7 @@ def _score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
 
 def _columns_to_use(table: Table, chosen: Mapping[str, str]) -> dict[str, int]:
     found = find_columns(table.titles, chosen, table.source)
-    if set(COLUMNS) <= set(table.titles):
+    if is_own := set(COLUMNS) <= set(table.titles):
         # In a table that was written here, the other columns have been taken into account already.
         found = {name: column for name, column in found.items() if name in COLUMNS or name in chosen}
     if "id" not in found:
@@ -105,7 +110,19 @@ def _columns_to_use(table: Table, chosen: Mapping[str, str]) -> dict[str, int]:
                 f"{table.source}: two columns that differ are titled {table.titles[column][:40]!r}; "
                 f"choose one with --column {name}=NUMBER"
             )
-    return usable_date_columns(table, found)
+    return found if is_own and not chosen else with_calendar_dates(table, found, chosen)
+
+
+def _one_spelling(labels: list[str], where: str) -> list[str]:
+    """Labels that differ only in letter case or a final point take their commonest form."""
+    commonest: dict[str, str] = {}
+    forms = {
+        label: commonest.setdefault(plain(label).rstrip("."), label)
+        for label, _ in Counter(labels).most_common()
+    }
+    if changed := [label for label, form in forms.items() if label != form]:
+        log.info(f"{where} names taken as other spellings of commoner ones: {examples(changed)}")
+    return [forms[label] for label in labels]
 
 
 def _places(table: Table, found: Mapping[str, int]) -> dict[str, Floats]:
@@ -135,7 +152,7 @@ def _exclusion(name: str, groups: str, assessment: str) -> str:
         return "reference genome"
     if _FAILED.match(assessment):
         return "failed quality control"
-    if any(group.strip().lower().startswith("ignore_") for group in groups.split(";")):
+    if any(group.lower().startswith("ignore_") for group in groups.split(";")):
         return "group marked Ignore"
     return ""
 

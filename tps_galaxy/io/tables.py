@@ -173,7 +173,8 @@ def _delimiter(head: str, score: HeaderScore) -> str:
 
 
 def _is_regular(lines: list[str]) -> bool:
-    return len({line.count("\t") for line in lines if line.strip()}) <= 1
+    tabs = [line.count("\t") for line in lines if line.strip()]
+    return len(set(tabs[1:] if len(tabs) > 2 else tabs)) <= 1  # The header may lack the rows' last tab.
 
 
 def _split_at_tabs(lines: list[str]) -> Iterator[Row]:

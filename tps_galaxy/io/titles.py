@@ -23,8 +23,9 @@ _PATTERNS: dict[str, tuple[str, ...]] = {
         *("ind(?:ividual)?(?:id)?", "specimen(?:id)?", "name"),
     ),
     "date_bp": (
-        "datebp",
         "datemeaninbp.*",
+        "(?=.*cal)" + _DATE_WORDS + _UNITS["_bp"] + _DATE_WORDS,
+        "datebp",
         "averageof954daterangeincalbp.*",
         _DATE_WORDS + _UNITS["_bp"] + _DATE_WORDS,
     ),
@@ -64,7 +65,6 @@ NAMES = tuple(_PATTERNS)
 DATE_NAMES = tuple(name for name in NAMES if re.fullmatch("(date|oldest|youngest)(_bp|_bce|_ce)?", name))
 # Titles that have this meaning only beside another: in the TPS authors' tables, and in older .janno files.
 _BESIDE = {"dating_method": ("dataset", "deltat95ci"), "assessment": ("note", "poseidonid")}
-_UNCALIBRATED = re.compile("uncal|conventional|^(?!.*cal)(?:date|age)?(?:c14|14c|radiocarbon)")
 
 
 def title_key(title: str) -> str:
@@ -88,22 +88,13 @@ def find_columns(titles: Sequence[str], chosen: Mapping[str, str], source: str) 
     given = {name: _chosen_column(titles, title, source) if title else None for name, title in chosen.items()}
     if any(given.get(name) is not None for name in DATE_NAMES):
         given = dict.fromkeys(DATE_NAMES) | given
-    found = _match(keys, given)
-    for name in found.keys() & set(DATE_NAMES):
-        if _UNCALIBRATED.search(keys[found[name]][:24]):
-            raise InputError(
-                f"{source}: column {titles[found[name]][:40]!r} holds radiocarbon ages, which differ from "
-                "calendar dates by centuries; calibrate them first"
-            )
-    return found
+    exact = {name: titles.index(name) for name in NAMES if name in titles}
+    return _match(keys, {name: at for name, at in exact.items() if at not in given.values()} | given)
 
 
 def _match(keys: Sequence[str], given: Mapping[str, int | None]) -> dict[str, int]:
     found = {name: column for name, column in given.items() if column is not None}
     free = ["" if column in found.values() else key for column, key in enumerate(keys)]
-    if any(_UNCALIBRATED.search(key[:24]) for key in keys):
-        # A bare "error" may then be that of the radiocarbon age.
-        free = ["" if key in ("error", "err", "sd", "sigma", "uncertainty") else key for key in free]
     for name, patterns in _PATTERNS.items():
         if name in _BESIDE and _BESIDE[name][1] in keys:
             patterns = (*patterns, _BESIDE[name][0])

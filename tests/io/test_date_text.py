@@ -1,0 +1,83 @@
+import math
+
+import pytest
+
+from tps_galaxy.io.date_text import parse_date
+
+
+@pytest.mark.parametrize(
+    ("text", "oldest", "youngest"),
+    [
+        ("2500-2000 BCE", 4450, 3950),
+        ("2,500 – 2,000 B.C.", 4450, 3950),
+        ("ca. 2500 to 2000 BC", 4450, 3950),
+        ("433-639 calCE (1521±38 BP, UBA-1)", 1517, 1311),
+        ("433-639calCE (1521±38 BP, UBA-1", 1517, 1311),
+        ("433-639 calCE, UBA-1", 1517, 1311),
+        ("1521±38 BP (UBA-1; 433-639 calCE)", 1517, 1311),
+        ("1521±38 BP; cal AD 433-639", 1517, 1311),
+        ("100 BCE - 50 CE", 2050, 1900),
+        ("100 BC-AD 50", 2050, 1900),
+        ("2600-2500 cal BC (68%), 2400-2300 cal BC (27%)", 4550, 4250),
+        ("2624-2350 calBCE [R_combine: (3990±40 BP, A-1); (>3900 BP, A-2)]", 4574, 4300),
+        ("4,500 cal BP", 4500, 4500),
+        ("4500 cal. yr BP", 4500, 4500),
+        ("4000-4500 cal BP", 4500, 4000),
+        ("4.5-4.25 ka", 4500, 4250),
+        ("5th century BCE", 2450, 2350),
+        ("4th-6th century AD", 1650, 1350),
+        ("3rd millennium BC", 4950, 3950),
+        ("Present", 0, 0),
+    ],
+)
+def test_a_date_becomes_years_bp(text, oldest, youngest):
+    assert parse_date(text)[:2] == (oldest, youngest)
+
+
+def test_the_title_gives_the_era_unless_the_cell_does():
+    assert [parse_date("500", era=era).oldest for era in ("bp", "bce", "ce")] == [500, 2450, 1450]
+    assert parse_date("-2500 to -2000", era="ce")[:2] == (4450, 3950)
+    assert parse_date("500 BC", era="bp").oldest == 2450
+
+
+def test_an_error_is_kept_with_a_calendar_date():
+    assert parse_date("4440±60 cal BP")[:3] == (4440, 4440, 60)
+    assert parse_date("2500 BC +/- 50")[:3] == (4450, 4450, 50)
+    assert parse_date("4440±60", era="bp", calibrated=True).sd == 60
+
+
+@pytest.mark.parametrize("text", ["", "..", "-", "n/a", "NA", "?", "unknown"])
+def test_words_for_no_date(text):
+    assert math.isnan(parse_date(text).oldest)
+
+
+@pytest.mark.parametrize(
+    ("text", "era", "cause"),
+    [
+        ("4500±30 BP", "", "give the calibrated date"),
+        ("4500 +/- 30 BP (OxA-1)", "", "give the calibrated date"),
+        ("4500±30", "bp", "give the calibrated date"),
+        ("4500 uncal BP", "bp", "give the calibrated date"),
+        ("4500 BP (uncalibrated)", "", "give the calibrated date"),
+        ("4500 BP (OxA-1)", "", "give the calibrated date"),
+        ("4500 (±30) BP", "", "give the calibrated date"),
+        ("4500 14C yr BP", "", "give the calibrated date"),
+        ("4500", "", "has no unit"),
+        ("2000-2500 BCE", "", "wrong way round"),
+        ("639-433 CE", "", "wrong way round"),
+        ("4500 CE", "", "in the future"),
+        ("-2500", "bp", "in the future; is it a year BCE?"),
+        ("-2500", "bce", "is negative"),
+        ("4.5", "bp", "thousands of years"),
+        ("4.500", "bp", "thousands of years"),
+        ("4.000", "bp", "thousands of years"),
+        (">45000 BCE", "", "open at one end"),
+        ("5000000", "bp", "more than 1,000,000 years"),
+        ("Bronze Age", "bp", "is not a date"),
+        ("5th BC", "", "is not a date"),
+        ("2020-03-01", "bp", "is not a date"),
+    ],
+)
+def test_a_doubtful_date_is_refused(text, era, cause):
+    with pytest.raises(ValueError, match=cause.replace("?", r"\?")):
+        parse_date(text, era=era)
