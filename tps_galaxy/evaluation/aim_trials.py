@@ -26,31 +26,35 @@ class Fold:
     """Held-out samples, and what was learned without them. `sets` hold SNP numbers, best first."""
 
     held: Populations
+    training: Populations
     classifier: ProfileClassifier
     sets: dict[str, Ints]
+    threads: int | None
 
     @cached_property
     def _frequencies(self) -> Floats:
-        counts = self.classifier.references.counts
+        counts = self.training.counts
         return shrunk_frequencies(counts, drift_precision(counts))
 
     def likeliest(self, snps: Ints) -> Strings:
         """Each held-out sample's population by likelihood; empty for a sample without a call."""
         genotypes = self.held.genotypes.take(snps=snps)
         likelihoods, alleles = log_likelihoods(genotypes, self._frequencies[snps], self.held.ploidy)
-        return np.where(alleles > 0, self.classifier.references.names[likelihoods.argmax(axis=1)], "")
+        return np.where(alleles > 0, self.training.names[likelihoods.argmax(axis=1)], "")
 
     def shares(self, genotypes: Genotypes) -> dict[str, Floats]:
-        components, threads = self.classifier.components, self.classifier.threads
-        return {name: shares_at(genotypes, components, snps, threads) for name, snps in self.sets.items()}
+        components = self.classifier.components
+        return {
+            name: shares_at(genotypes, components, snps, self.threads) for name, snps in self.sets.items()
+        }
 
 
 def try_classifiers(fold: Fold) -> pd.DataFrame:
     """Each sample's population by both classifiers, and how far its profile is from that of all SNPs."""
     shares, tables = fold.shares(fold.held.genotypes), []
     for name, snps in fold.sets.items():
-        distances = fold.classifier.distances(shares[name], snps)
-        nearest = fold.classifier.references.names[distances.argmin(axis=1)]
+        distances = fold.classifier.distances(shares[name])
+        nearest = fold.training.names[distances.argmin(axis=1)]
         tables.append(
             fold.held.samples.table[["id", "population"]].assign(
                 set=name,
@@ -80,12 +84,12 @@ def try_sizes(fold: Fold) -> pd.DataFrame:
     )
 
 
-def try_hybrids(fold: Fold, parental: Strings) -> pd.DataFrame:
+def try_hybrids(fold: Fold, parental: Strings, seed: int) -> pd.DataFrame:
     """For each hybrid of held-out parents, the distances between its profiles: all SNPs, set, random set."""
     pairs = choose_parents(fold.held, parental)
     if len(pairs) == 0:
         return pd.DataFrame(columns=_HYBRID_COLUMNS).astype(dict.fromkeys(_HYBRID_COLUMNS[3:], float))
-    shares = fold.shares(cross(fold.held.genotypes, pairs, seed=fold.classifier.seed))
+    shares = fold.shares(cross(fold.held.genotypes, pairs, seed=seed))
     first, second = fold.held.samples.text("population")[pairs].T
     tables = []
     for name, snps in fold.sets.items():

@@ -25,8 +25,8 @@ from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.markers.aims import METHODS, best_first, default_count, score_snps
-from tps_galaxy.markers.populations import Populations, label_populations
-from tps_galaxy.markers.profile_classifier import ProfileClassifier, fit_components, share_snps
+from tps_galaxy.markers.populations import Populations, label_populations, share_snps
+from tps_galaxy.markers.profile_classifier import fit_components, fit_profiles
 from tps_galaxy.work import track
 
 log = logging.getLogger(__name__)
@@ -74,9 +74,8 @@ def evaluate_aims(
     marker_sets = marker_sets or {}
     methods = list(dict.fromkeys(methods or (() if marker_sets else COMPARED_METHODS)))
     _check_names(methods, marker_sets)
+    genotypes, components = share_snps(genotypes, components)
     known = label_populations(genotypes, samples)
-    if components is not None:
-        known, components = share_snps(known, components)
     known = known.with_genotypes(known.genotypes.load())
     given = {name: known.rows_of(markers) for name, markers in marker_sets.items()}
     count = count or default_count(known.genotypes.n_snps)
@@ -157,15 +156,15 @@ def _try_sets(
     trials, parental = [], None
     for choice in track(choices, "Trying the sets", len(choices)):
         training = known.take(fold_of != choice.fold)
-        classifier = ProfileClassifier.fit(training, choice.components, seed=seed, threads=threads)
+        classifier = fit_profiles(training, components=choice.components, seed=seed, threads=threads)
         if parental is None:
-            parental = homogeneous_populations(training, classifier.reference_shares(slice(None)))
-        fold = Fold(known.take(scored & (fold_of == choice.fold)), classifier, choice.sets)
+            parental = homogeneous_populations(training, classifier.reference_shares)
+        fold = Fold(known.take(scored & (fold_of == choice.fold)), training, classifier, choice.sets, threads)
         trials.append(
             (
                 try_classifiers(fold).assign(fold=choice.fold + 1),
                 try_sizes(fold),
-                try_hybrids(fold, parental),
+                try_hybrids(fold, parental, seed),
                 try_plots(choice.sets, shown, full_plot, fold_of[plotted] == choice.fold),
             )
         )

@@ -13,8 +13,8 @@ from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.markers.aim_greedy import greedy_scores
 from tps_galaxy.markers.aim_pca import SMALLEST_POPULATION, pca_scores
 from tps_galaxy.markers.aim_scores import fixation_index, informativeness, private_allele_score, spread_score
-from tps_galaxy.markers.populations import Populations, label_populations
-from tps_galaxy.markers.profile_classifier import fit_components, share_snps
+from tps_galaxy.markers.populations import Populations, label_populations, share_snps
+from tps_galaxy.markers.profile_classifier import fit_components
 
 log = logging.getLogger(__name__)
 
@@ -53,12 +53,11 @@ def select_aims(
     (20, 10)
     """
     require_choice("method", method, METHODS)
+    if components is not None and method not in _COMPONENT_SCORES:
+        raise InputError(f"{components.source}: only {' and '.join(_COMPONENT_SCORES)} use components")
+    genotypes, components = share_snps(genotypes, components)
     populations = label_populations(genotypes, samples)
-    if components is not None:
-        if method not in _COMPONENT_SCORES:
-            raise InputError(f"{components.source}: only {' and '.join(_COMPONENT_SCORES)} use components")
-        populations, components = share_snps(populations, components)
-    elif method in _COMPONENT_SCORES:
+    if components is None and method in _COMPONENT_SCORES:
         components = fit_components(populations, k=k, seed=seed, threads=threads)
     if method == "pca" and (small := (np.bincount(populations.groups) < SMALLEST_POPULATION).sum()):
         log.info(f"{small} populations of fewer than {SMALLEST_POPULATION} are skipped")

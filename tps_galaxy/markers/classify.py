@@ -15,8 +15,8 @@ from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.markers.likelihood_classifier import fit_likelihood
-from tps_galaxy.markers.populations import Populations, label_populations
-from tps_galaxy.markers.profile_classifier import ProfileClassifier, fit_components, share_snps, shares_at
+from tps_galaxy.markers.populations import Populations, label_populations, share_snps
+from tps_galaxy.markers.profile_classifier import fit_components, fit_profiles, shares_at
 from tps_galaxy.work import track
 
 log = logging.getLogger(__name__)
@@ -55,17 +55,19 @@ def classify_samples(
     require_choice("method", method, CLASSIFIERS)
     if components is not None and method != "profile":
         raise InputError(f"{components.source}: only the method profile uses components")
-    known = label_populations(genotypes if references is None else references, samples)
-    if components is not None:
-        known, components = share_snps(known, components)
-    snps = np.arange(known.genotypes.n_snps) if markers is None else np.sort(known.rows_of(markers))
-    queries = harmonise(genotypes, known.genotypes.variants).genotypes
-    calls = count_calls(queries.take(snps=snps))
+    references, components = share_snps(references or genotypes, components)
+    known = label_populations(references, samples)
+    snps = np.arange(references.n_snps) if markers is None else np.sort(known.rows_of(markers))
+    target = references.variants if markers is None else references.variants.take(snps)
+    queries = harmonise(genotypes, target).genotypes
+    calls = count_calls(queries)
 
     own_row = pd.Index(known.genotypes.ids).get_indexer(queries.ids)
     folds = known.site_folds(_FOLDS, seed=seed)
     fold_of = np.where(own_row < 0, -1, folds[own_row])
     _count_lone_references(known, folds, own_row[own_row >= 0])
+    if markers is not None and (own_row >= 0).any():
+        log.info("The references' own results are optimistic if the markers were chosen on them")
     evidence = np.full((queries.n_samples, len(known.names)), np.nan)
     misfit = np.full(queries.n_samples, np.nan)
     given = {-1: components}
@@ -79,13 +81,13 @@ def classify_samples(
         if method == "likelihood":
             classifier = fit_likelihood(training, snps=snps, seed=seed)
             evidence[cells], misfit[asked] = classifier.assign(
-                queries.take(snps=snps, samples=asked), calls.ploidy[asked]
+                queries.take(samples=asked), calls.ploidy[asked]
             )
         else:
             fitted = given.get(fold) or fit_components(training, k=k, seed=seed, threads=threads)
-            shares = shares_at(queries.take(samples=asked), fitted, snps, threads)
-            evidence[cells] = ProfileClassifier.fit(training, fitted, seed=seed, threads=threads).distances(
-                shares, snps
+            shares = shares_at(queries.take(samples=asked), fitted.take(snps), slice(None), threads)
+            evidence[cells] = fit_profiles(training, components=fitted, seed=seed, threads=threads).distances(
+                shares
             )
 
     table = _tabulate(queries.ids, known.names, evidence, misfit if method == "likelihood" else None, calls)
@@ -112,7 +114,7 @@ def _tabulate(
     """`evidence` holds probabilities or, if there is no `misfit`, distances."""
     measure = "distance" if misfit is None else "probability"
     covered = calls.called >= FEWEST_SNPS
-    evidence = np.where(covered[:, None] & np.isfinite(evidence), evidence, np.nan)
+    evidence = np.where(covered[:, None], evidence, np.nan)
     ranked = np.argsort(evidence if misfit is None else -evidence, axis=1, kind="stable")[:, :2]
     best, second = np.take_along_axis(evidence, ranked, axis=1).T
     status = np.full(len(ids), "ok", dtype=object)

@@ -10,9 +10,10 @@ import pandas as pd
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.arrays import Bools, Floats, Ints, Selection, Strings
 from tps_galaxy.genotypes.counts import AlleleCounts, allele_counts, count_calls
-from tps_galaxy.genotypes.harmonise import usable_snps
+from tps_galaxy.genotypes.harmonise import harmonise, usable_snps
 from tps_galaxy.genotypes.matching import match_snps
 from tps_galaxy.genotypes.matrix import Genotypes
+from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import site_groups
 from tps_galaxy.genotypes.variants import Variants
@@ -87,10 +88,18 @@ class Populations:
         return np.bincount(pairs[:, 0])[self.groups] > 1
 
 
-def label_populations(genotypes: Genotypes, samples: Samples) -> Populations:
-    """The usable SNPs of the samples that have a `population`, have calls and are not excluded."""
-    samples = samples.for_ids(genotypes.ids, genotypes.source)
+def share_snps(genotypes: Genotypes, components: Components | None) -> tuple[Genotypes, Components | None]:
+    """The usable SNPs; with components, both at those that they share, and with the same alleles."""
     genotypes = usable_snps(genotypes)
+    if components is None:
+        return genotypes, None
+    components = components.take(np.unique(match_snps(genotypes, components.variants).snps))
+    return harmonise(genotypes, components.variants).genotypes, components
+
+
+def label_populations(genotypes: Genotypes, samples: Samples) -> Populations:
+    """The samples that have a `population`, have calls and are not excluded."""
+    samples = samples.for_ids(genotypes.ids, genotypes.source)
     calls = count_calls(genotypes)
     usable = np.ones(len(samples), dtype=bool)
     for unfit, why in (

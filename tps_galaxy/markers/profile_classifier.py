@@ -9,8 +9,6 @@ from tps_galaxy.ancestry.fit import fit_ancestry
 from tps_galaxy.ancestry.projection import project
 from tps_galaxy.components.held_out import components_without
 from tps_galaxy.genotypes.arrays import Floats, Ints, Selection
-from tps_galaxy.genotypes.harmonise import harmonise
-from tps_galaxy.genotypes.matching import match_snps
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.markers.populations import Populations
@@ -30,13 +28,6 @@ def fit_components(populations: Populations, *, k: int, seed: int, threads: int 
     return replace(fit.components, variants=populations.genotypes.variants)
 
 
-def share_snps(populations: Populations, components: Components) -> tuple[Populations, Components]:
-    """Bring references and given components to the SNPs that both have."""
-    components = components.take(np.unique(match_snps(populations.genotypes, components.variants).snps))
-    genotypes = harmonise(populations.genotypes, components.variants).genotypes
-    return populations.with_genotypes(genotypes), components
-
-
 def shares_at(genotypes: Genotypes, components: Components, snps: Selection, threads: int | None) -> Floats:
     """Profiles from some SNPs alone. The genotypes have the components' SNPs and alleles."""
     chosen = components.take(snps)
@@ -46,51 +37,39 @@ def shares_at(genotypes: Genotypes, components: Components, snps: Selection, thr
 
 @dataclass(frozen=True, eq=False)
 class ProfileClassifier:
-    """`without_fold[f]` are the components without the references of fold f, which alone may profile them."""
+    """Each reference subpopulation has a row of `centres`, and its population's number in `owners`."""
 
-    references: Populations
     components: Components
-    folds: Ints
-    without_fold: list[Components]
-    seed: int
-    threads: int | None
+    reference_shares: Floats
+    centres: Floats
+    owners: Ints
 
-    @classmethod
-    def fit(
-        cls, references: Populations, components: Components, *, seed: int, threads: int | None
-    ) -> "ProfileClassifier":
-        folds = references.site_folds(_FOLDS, seed=seed)
-        without_fold = [components]
-        if folds.any():
-            without_fold = list(
-                components_without(references.genotypes, components=components, folds=folds, threads=threads)
-            )
-        return cls(references, components, folds, without_fold, seed, threads)
-
-    def reference_shares(self, snps: Selection) -> Floats:
-        shares = np.empty((len(self.folds), len(self.components.names)))
-        for fold, components in enumerate(self.without_fold):
-            held = self.references.genotypes.take(samples=self.folds == fold)
-            shares[self.folds == fold] = shares_at(held, components, snps, self.threads)
-        return shares
-
-    def distances(self, shares: Floats, snps: Selection) -> Floats:
-        """From profiles at these SNPs to each population's nearest subpopulation: (samples, populations).
-
-        A population of five or more is split by k-means and F-tests, with k rising from 2.
-        """
-        references = self.reference_shares(snps)
-        called = np.isfinite(references).all(axis=1)
-        references, groups = references[called], self.references.groups[called]
-        distances = np.full((len(shares), len(self.references.names)), np.inf)
-        if not called.any():
-            return distances
-        large = np.flatnonzero(np.bincount(groups)[groups] >= _SMALLEST_SPLIT)
-        clusters = -1 - groups
-        clusters[large] = split_groups(
-            references, members=large, groups=groups[large], first_k=2, seed=self.seed, threads=self.threads
-        )
-        _, first, clusters = np.unique(clusters, return_index=True, return_inverse=True)
-        for centre, group in zip(cluster_means(references, clusters), groups[first], strict=True):
-            distances[:, group] = np.fmin(distances[:, group], np.linalg.norm(shares - centre, axis=1))
+    def distances(self, shares: Floats) -> Floats:
+        """From profiles to each population's nearest subpopulation: shape (samples, populations)."""
+        distances = np.full((len(shares), self.owners.max() + 1), np.nan)
+        for centre, owner in zip(self.centres, self.owners, strict=True):
+            distances[:, owner] = np.fmin(distances[:, owner], np.linalg.norm(shares - centre, axis=1))
         return distances
+
+
+def fit_profiles(
+    references: Populations, *, components: Components, seed: int, threads: int | None
+) -> ProfileClassifier:
+    """Find the subpopulations (Esposito et al. 2018), from profiles at all SNPs.
+
+    A reference is profiled on components without its site, as a new sample would be. A population of five or
+    more is split by k-means and F-tests, with k rising from 2.
+    """
+    genotypes, groups = references.genotypes, references.groups
+    folds = references.site_folds(_FOLDS, seed=seed)
+    without = components_without(genotypes, components=components, folds=folds, threads=threads)
+    shares = np.empty((len(folds), len(components.names)))
+    for fold, fitted in enumerate(without if folds.any() else [components]):
+        shares[folds == fold] = shares_at(genotypes.take(samples=folds == fold), fitted, slice(None), threads)
+    large = np.flatnonzero(np.bincount(groups)[groups] >= _SMALLEST_SPLIT)
+    clusters = -1 - groups
+    clusters[large] = split_groups(
+        shares, members=large, groups=groups[large], first_k=2, seed=seed, threads=threads
+    )
+    _, first, clusters = np.unique(clusters, return_index=True, return_inverse=True)
+    return ProfileClassifier(components, shares, cluster_means(shares, clusters), groups[first])

@@ -1,0 +1,55 @@
+"""The published method against its authors' own results."""
+
+import numpy as np
+import pandas as pd
+
+from tps_galaxy.dating.published import OLDEST_REFERENCE_BP, fit_published, published_dates
+from tps_galaxy.io.profiles import read_profiles
+from tps_galaxy.io.samples import read_samples
+
+
+def calibrate_on(path, **options):
+    samples, profiles = read_samples(path), read_profiles(path)
+    assert samples.ids.tolist() == profiles.ids.tolist()
+    dates, errors = samples.numbers("date_bp"), samples.numbers("date_sd")
+    used = samples.directly_dated & (dates <= OLDEST_REFERENCE_BP)
+    return fit_published(profiles.shares[used], dates=dates[used], errors=errors[used], **options), dates[
+        used
+    ]
+
+
+def test_dates_match_the_authors_tool(data):
+    folder = data / "tps2019/authors"
+    model, _ = calibrate_on(folder / "TPS_reference_ids.xlsx", prune=False)
+    queries = read_profiles(folder / "TPS_test_ids.xlsx")
+    theirs = pd.read_excel(folder / "tool_results.xlsx", "TPSresults", engine="calamine")
+    assert theirs["ID"].astype(str).tolist() == queries.ids.tolist()
+    ours = published_dates(model, queries.shares)
+    for column, found in {
+        "TPSpredictions": ours.date,
+        "TPSstdPredictions": ours.error,
+        "TPSCIlower": ours.runs_low,
+        "TPSCIupper": ours.runs_high,
+    }.items():
+        median, high = np.percentile(np.abs(found - theirs[column]), [50, 95])
+        print(f"{column}: off by a median of {median:.0f} years, 95th percentile {high:.0f}")
+        assert median <= 25
+        assert high <= 120
+
+
+def test_median_error_is_the_papers(data):
+    table = pd.read_excel(data / "tps2019/authors/paper_results.xlsx", "RefPanel", engine="calamine")
+    shares = table.filter(like="Component").to_numpy()
+    dates, errors = table["DateBP"].to_numpy(), table["DeltaT95CI"].to_numpy() / 2
+    model = fit_published(shares, dates=dates, errors=errors, prune=False)
+    error = np.nanmedian(np.abs(model.left_out_dates - dates))
+    print(f"median error {error:.0f} years; {np.isfinite(model.left_out_dates).sum()} of {len(dates)} tested")
+    assert len(dates) == 496
+    assert abs(error - 324) <= 20
+
+
+def test_pruning_keeps_as_many_as_the_paper(data):
+    model, dates = calibrate_on(data / "tps2019/authors/TPSpaper.xlsx")
+    print(f"pruning keeps {model.kept.sum()} of {len(dates)}")
+    assert len(dates) == 602
+    assert 450 <= model.kept.sum() <= 500
