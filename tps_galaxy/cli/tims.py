@@ -27,7 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings = Settings(parser, find_tims)
     settings.add("--method", choices=METHODS, help="test each SNP against date, or follow the TPS paper")
     settings.add("--snps", type=_names, metavar="ID,ID", help="SNPs to plot beside the best")
-    parser.set_defaults(snps=[])
     settings.add("--fdr", type=bounded(float, 0, 1), metavar="RATE", help="trend: the false discovery rate")
     settings.add(
         "--min-change",

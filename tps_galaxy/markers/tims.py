@@ -81,7 +81,7 @@ def find_tims(
     components: Components | None = None,
     method: str = "trend",
     genes: Genes | None = None,
-    snps: Sequence[str] = (),
+    snps: Sequence[str] | None = None,
     fdr: float = 0.05,
     min_change: float = 0.1,
     min_years: int = 3000,
@@ -121,13 +121,13 @@ def find_tims(
     bins = {"bin_years": bin_years, "smoothing": smoothing}
     if method == "published":
         genotypes, frequencies, periods = _timed_components(genotypes, samples, components, seed, threads)
-        named = _named(genotypes, snps)
+        named = _named(genotypes, snps or ())
         mixture = component_mixture(periods, **bins)
         columns = _published_columns(frequencies, mixture, min_change, min_years / bin_years)
         log.info("The published method makes no test: many of its TIMs can be sampling noise")
         order = np.lexsort((-columns["range"], -columns["score"]))
     else:
-        named = _named(genotypes, snps)
+        named = _named(genotypes, snps or ())
         columns = _trend_columns(genotypes, design, components, fdr, min_change, threads)
         order = np.argsort(-columns["score"], kind="stable")
 
