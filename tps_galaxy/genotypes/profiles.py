@@ -55,6 +55,13 @@ class Profiles:
         require_unique(self.ids, self.source)
         object.__setattr__(self, "shares", np.asarray(self.shares, np.float64).round(DECIMALS))
 
+    @property
+    def snp_counts(self) -> Floats:
+        """Each sample's SNPs: 0 without a profile, and infinite where the table does not say."""
+        return np.where(
+            np.isnan(self.shares).any(axis=1), 0.0, np.inf if self.snps_used is None else self.snps_used
+        )
+
     def take(self, samples: Selection) -> "Profiles":
         used = None if self.snps_used is None else self.snps_used[samples]
         return replace(self, ids=self.ids[samples], shares=self.shares[samples], snps_used=used)

@@ -1,0 +1,66 @@
+"""Build a panel from dated genomes, or from their profiles, with intervals calibrated on held-out sites."""
+
+import argparse
+
+from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
+from tps_galaxy.cli.sample_inputs import add_components, add_profiles, add_samples, load_samples
+from tps_galaxy.dating.calibrate import calibrate
+from tps_galaxy.dating.manifest import describe_panel
+from tps_galaxy.dating.panel import write_panel
+from tps_galaxy.dating.published import MOST_RUNS
+from tps_galaxy.io.components import read_components
+from tps_galaxy.io.markers import read_markers
+from tps_galaxy.io.profiles import read_profiles
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_samples(parser, required=True)
+    source = parser.add_mutually_exclusive_group(required=True)
+    add_profiles(source)
+    add_genotypes(parser, group=source)
+    add_components(parser)
+    add_output(parser, "--out", "PANEL.npz", "the panel", required=True)
+    add_report(parser)
+    settings = Settings(parser, calibrate)
+    settings.add(
+        "--oldest-bp",
+        type=bounded(float, 0),
+        metavar="YEARS",
+        help="leave out older references (default: only stragglers beyond 14,000 BP)",
+    )
+    settings.add("--genome-build", metavar="NAME", help="the genome build, to record in the panel")
+    settings.add("--runs", type=bounded(int, 1, MOST_RUNS), metavar="N", help="published method: runs")
+    settings.add(
+        "--run-size", type=bounded(int, 2), metavar="N", help="published method: references in a run"
+    )
+    settings.add(
+        "--no-prune",
+        dest="prune",
+        action="store_false",
+        help="published method: keep the references that it dates over 1,000 years off",
+    )
+    parser.add_argument(
+        "--tims", type=InputPath, metavar="FILE", help="published method: the markers of which 3,000 suffice"
+    )
+    settings.add_threads_and_seed()
+
+
+def run(args: argparse.Namespace) -> None:
+    samples = load_samples(args)
+    assert samples is not None
+    components = read_components(args.components) if args.components else None
+    panel = calibrate(
+        samples,
+        genotypes=load_genotypes(args, components.variants if components else None),
+        profiles=read_profiles(args.profiles) if args.profiles else None,
+        components=components,
+        tims=read_markers(args.tims) if args.tims else None,
+        **settings_of(args),
+    )
+    write_panel(panel, args.out)
+    if args.report:
+        from tps_galaxy.reports.panel import write_panel_report
+
+        write_panel_report(panel, args.report)
+    print(describe_panel(panel))

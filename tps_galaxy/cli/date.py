@@ -1,0 +1,44 @@
+"""Date samples from their genomes, each with an interval, or say why the panel cannot."""
+
+import argparse
+
+from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, settings_of
+from tps_galaxy.cli.sample_inputs import add_profiles, add_samples, load_samples
+from tps_galaxy.dating.date import date_samples
+from tps_galaxy.dating.panel import read_panel
+from tps_galaxy.dating.verdicts import METHODS
+from tps_galaxy.io.output import write_table
+from tps_galaxy.io.profiles import read_profiles
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--panel", type=InputPath, required=True, metavar="PANEL.npz", help="from 'tps calibrate'"
+    )
+    source = parser.add_mutually_exclusive_group(required=True)
+    add_profiles(source)
+    add_genotypes(parser, group=source)
+    add_samples(parser)
+    add_output(parser, "--out", "DATES", "the table of dates", required=True)
+    add_report(parser)
+    settings = Settings(parser, date_samples)
+    settings.add("--method", choices=METHODS, help="ours, or the method of the TPS paper")
+    settings.add_threads_and_seed()
+
+
+def run(args: argparse.Namespace) -> None:
+    panel = read_panel(args.panel)
+    genetic = panel.model.genotypes
+    dates = date_samples(
+        panel,
+        genotypes=load_genotypes(args, genetic.components.variants if genetic else None),
+        profiles=read_profiles(args.profiles) if args.profiles else None,
+        samples=load_samples(args),
+        **settings_of(args),
+    )
+    write_table(dates.table, args.out)
+    if args.report:
+        from tps_galaxy.reports.dates import write_dates_report
+
+        write_dates_report(dates, args.report, panel=panel)

@@ -1,0 +1,38 @@
+"""Run the whole pipeline on a simulated time transect: components, a panel, and dates for new sites."""
+
+import argparse
+from pathlib import Path
+
+from tps_galaxy.cli.options import Settings, bounded, settings_of
+from tps_galaxy.dating.panel import write_panel
+from tps_galaxy.evaluation.demo import run_demo
+from tps_galaxy.io.components import write_components
+from tps_galaxy.io.output import write_table
+from tps_galaxy.io.plink import write_plink
+from tps_galaxy.io.samples import write_samples
+
+_SHOWN = ["id", "status", "date_bp", "min_95_bp", "max_95_bp", "simulated_true_date_bp"]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    settings = Settings(parser, run_demo)
+    settings.add("--sample-count", type=bounded(int, 120, 20_000), metavar="N", help="genomes to simulate")
+    settings.add("--snp-count", type=bounded(int, 500, 1_500_000), metavar="N", help="SNPs to simulate")
+    settings.add_threads_and_seed()
+
+
+def run(args: argparse.Namespace) -> None:
+    from tps_galaxy.reports.dates import write_dates_report
+
+    print("All data in this demo are simulated.")
+    demo = run_demo(**settings_of(args))
+    for name, part in (("references", demo.references), ("queries", demo.queries)):
+        write_plink(part.genotypes, args.out / name)
+        write_samples(part.samples, args.out / f"{name}.tsv")
+    write_components(demo.components, args.out / "components.tsv")
+    write_panel(demo.panel, args.out / "panel.npz")
+    write_table(demo.dates.table, args.out / "dates.tsv")
+    write_dates_report(demo.dates, args.out / "dates.pdf", panel=demo.panel, note="Simulated data.")
+    print(demo.dates.table[_SHOWN].astype(object).fillna("").to_string(index=False))
+    print(f"The simulated samples' dates are in {args.out / 'dates.tsv'} and {args.out / 'dates.pdf'}")

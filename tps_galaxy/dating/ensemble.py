@@ -1,0 +1,134 @@
+"""The ensemble method: a sample's date distribution is a weighted mixture of the references' dates.
+
+Two judges of likeness give the weights, half each: a forest, and a kernel on the distance between genomes.
+A ladder of such models, learned from ever thinner references, serves samples of every coverage.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tps_galaxy.dating.distribution import recalibrate
+from tps_galaxy.dating.forest import Forest
+from tps_galaxy.dating.references import References
+from tps_galaxy.dating.thinning import rung_shares
+from tps_galaxy.genotypes.arrays import Floats, Ints
+from tps_galaxy.genotypes.sites import to_cartesian
+
+_BANDWIDTH_NEIGHBOUR = 5
+_NEARBY_KM = 100.0
+# A little of every reference's date, so that no date in the range is ever called impossible.
+_PRIOR_SHARE = 0.004
+
+
+@dataclass(frozen=True, eq=False)
+class Judges:
+    """`sharpness` and `nearness` are the kernel's powers of genetic and geographic distance.
+
+    `knots` are the raw probabilities that proved, on held-out sites, to mean the stated ones.
+    """
+
+    forest: Forest
+    sharpness: float
+    nearness: float
+    knots: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rung:
+    """What was learned from references thinned to about `snps` SNPs."""
+
+    snps: float
+    features: Floats
+    weights: Floats
+    genome_only: Judges
+    with_place: Judges | None
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Rungs from the most SNPs to the fewest. Below `least_snps`, a genome says next to nothing of its date."""
+
+    rungs: tuple[Rung, ...]
+    least_snps: float
+
+
+@dataclass(frozen=True, eq=False)
+class Queries:
+    """One entry per sample. `held_out` is the reference whose site must not count, or -1."""
+
+    features: Floats
+    snps: Floats
+    places: Floats
+    held_out: Ints
+
+    def take(self, rows: Ints | slice) -> "Queries":
+        return Queries(self.features[rows], self.snps[rows], self.places[rows], self.held_out[rows])
+
+
+def date_distributions(ensemble: Ensemble, queries: Queries, references: References) -> tuple[Floats, Floats]:
+    """Calibrated distributions from the genome alone, and with the place where a query has one."""
+    genome_only, with_place = np.zeros((2, len(queries.snps), len(references.grid)))
+    ladder = np.array([rung.snps for rung in ensemble.rungs])
+    for rung, shares in zip(ensemble.rungs, rung_shares(queries.snps, ladder).T, strict=True):
+        rows = np.flatnonzero(shares)
+        if not len(rows):
+            continue
+        served = queries.take(rows)
+        remoteness = genetic_remoteness(served, rung.features, references)
+        cdf = raw_distributions(rung.genome_only, served, remoteness, rung.weights, references)
+        cdf = recalibrate(cdf, rung.genome_only.knots)
+        genome_only[rows] += shares[rows, None] * cdf
+        placed = np.flatnonzero(np.isfinite(served.places).all(axis=1))
+        if rung.with_place is not None and len(placed):
+            raw = raw_distributions(
+                rung.with_place, served.take(placed), remoteness[placed], rung.weights, references
+            )
+            cdf[placed] = recalibrate(raw, rung.with_place.knots)
+        with_place[rows] += shares[rows, None] * cdf
+    return genome_only, with_place
+
+
+def squared_distances(points: Floats, others: Floats) -> Floats:
+    squares = points @ (-2 * others.T)
+    squares += (points**2).sum(axis=1, keepdims=True)
+    squares += (others**2).sum(axis=1)
+    return np.maximum(squares, 0, out=squares)
+
+
+def without_own_site(values: Floats, held_out: Ints, references: References) -> Floats:
+    """Set a held-out sample's distances to its own site to infinity, in place."""
+    values[references.sites == np.where(held_out < 0, -1, references.sites[held_out])[:, None]] = np.inf
+    return values
+
+
+def genetic_remoteness(queries: Queries, features: Floats, references: References) -> Floats:
+    """log(1 + d²/h²) for each sample and reference, h being the distance to the sample's sixth nearest."""
+    squares = without_own_site(squared_distances(queries.features, features), queries.held_out, references)
+    bandwidth = np.partition(squares, _BANDWIDTH_NEIGHBOUR, axis=1)[:, _BANDWIDTH_NEIGHBOUR, None]
+    return np.log1p(squares / (bandwidth + 1e-4 * features.var(axis=0).sum() + 1e-12))
+
+
+def raw_distributions(
+    judges: Judges, queries: Queries, remoteness: Floats, weights: Floats, references: References
+) -> Floats:
+    """Uncalibrated distributions. Judges with a `nearness` use the places, which must all be known."""
+    features, log_kernel = queries.features, -judges.sharpness * remoteness
+    if judges.nearness:
+        features = np.hstack([features, queries.places])
+        log_kernel += judges.nearness * _log_nearness(queries.places, references)
+    votes = judges.forest.votes(features, weights=weights, held_out=queries.held_out)
+    kernel = np.exp(log_kernel, out=log_kernel) * weights
+    mixture = sum(
+        part * ((1 - _PRIOR_SHARE) / 2 / part.sum(axis=1, keepdims=True)) for part in (kernel, votes)
+    )
+    return (mixture + _PRIOR_SHARE / weights.sum() * weights) @ references.date_curves
+
+
+def _log_nearness(places: Floats, references: References) -> Floats:
+    """A reference without a place is as near as the average one."""
+    squares = squared_distances(to_cartesian(places), np.nan_to_num(to_cartesian(references.places)))
+    nearness = 1 / (1 + squares / _NEARBY_KM**2)
+    if not references.placed.all():
+        nearness[:, ~references.placed] = nearness[:, references.placed].mean(axis=1, keepdims=True)
+    return np.log(nearness)

@@ -1,0 +1,101 @@
+"""What a batch of samples to be dated looks like to a panel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tps_galaxy.dating.ensemble import Ensemble, without_own_site
+from tps_galaxy.dating.held_out_profiles import project_matched
+from tps_galaxy.dating.novelty import measure_misfits, nearest, profile_distances
+from tps_galaxy.dating.panel import GenotypeModel, Model
+from tps_galaxy.dating.sketch import recognise_profiles
+from tps_galaxy.genotypes.arrays import Bools, Floats, Ints
+from tps_galaxy.genotypes.counts import count_calls
+from tps_galaxy.genotypes.matrix import Genotypes
+from tps_galaxy.genotypes.profiles import Profiles
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One entry per sample. A sample that is the reference `itself` has that reference's held-out values.
+
+    `worth` is the number of SNPs that a sample's calls are worth to the ensemble. `neighbours` are the
+    references with the nearest profiles. `ploidy` and `tims` are known from genotypes only.
+    """
+
+    ensemble: Ensemble
+    features: Floats
+    shares: Floats
+    snps: Floats
+    worth: Floats
+    itself: Ints
+    neighbours: Ints
+    far_profile: Bools
+    misfit: Bools
+    ploidy: Ints
+    tims: Ints
+
+
+def examine_genotypes(batch: Genotypes, model: Model, genetic: GenotypeModel, namesakes: Ints) -> Evidence:
+    """`batch` is harmonised to the panel's SNPs."""
+    batch = batch.load()
+    packed, counts = batch.packed(), count_calls(batch)
+    shares = project_matched(batch, genetic.components, threads=1).shares
+    scores, power = genetic.scorer.score(packed, batch.n_samples)
+    misfits = measure_misfits(packed, shares=shares, frequencies=genetic.components.frequencies)
+    itself = genetic.sketch.recognise(packed[genetic.sketch.snps], namesakes=namesakes)
+    itself[counts.called == 0] = -1
+
+    known = np.flatnonzero(itself >= 0)
+    scores[known] = genetic.held_out[itself[known]]
+    misfits.values[known] = genetic.misfit_limit.references.values[itself[known]]
+    worth = np.minimum(counts.called, power * genetic.snps_at_full_power)
+    shares, worth, neighbours, far_profile = _place_among_references(shares, worth, itself, model)
+    return Evidence(
+        ensemble=genetic.ensemble,
+        features=scores,
+        shares=shares,
+        snps=counts.called.astype(float),
+        worth=worth,
+        itself=itself,
+        neighbours=neighbours,
+        far_profile=far_profile,
+        misfit=genetic.misfit_limit.exceeded(misfits, neighbours),
+        ploidy=counts.ploidy,
+        tims=count_calls(batch.take(snps=genetic.tims)).called,
+    )
+
+
+def examine_profiles(batch: Profiles, model: Model, namesakes: Ints) -> Evidence:
+    """`batch` has the panel's components, in the panel's order."""
+    snps = batch.snp_counts
+    known = model.profiles.projected
+    distances = profile_distances(np.nan_to_num(batch.shares), known)
+    itself = recognise_profiles(batch.shares, known=known, distances=distances, namesakes=namesakes)
+    shares, worth, neighbours, far_profile = _place_among_references(batch.shares, snps, itself, model)
+    nothing = np.zeros(len(snps), dtype=int)
+    return Evidence(
+        ensemble=model.profiles.ensemble,
+        features=np.sqrt(np.nan_to_num(shares)),
+        shares=shares,
+        snps=snps,
+        worth=worth,
+        itself=itself,
+        neighbours=neighbours,
+        far_profile=far_profile,
+        misfit=nothing > 0,
+        ploidy=nothing,
+        tims=nothing,
+    )
+
+
+def _place_among_references(
+    shares: Floats, worth: Floats, itself: Ints, model: Model
+) -> tuple[Floats, Floats, Ints, Bools]:
+    """The shares and worth to go by, the nearest references of other sites, and whether even those are far."""
+    known, references = itself >= 0, model.references
+    shares = np.where(known[:, None], model.profiles.held_out[itself], shares)
+    worth = np.where(known, np.minimum(worth, references.snps[itself]), worth)
+    distances = profile_distances(np.nan_to_num(shares), model.profiles.held_out)
+    neighbours, gaps = nearest(without_own_site(distances, itself, references))
+    return shares, worth, neighbours, model.profiles.gap_limits.exceeded(gaps, worth)

@@ -1,0 +1,152 @@
+"""The samples that a panel learns from: which they are, and how much each counts."""
+
+import logging
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from tps_galaxy.dating.distribution import bell_curves, date_grid
+from tps_galaxy.errors import InputError, examples
+from tps_galaxy.genotypes.arrays import Bools, Floats, Ints, Strings
+from tps_galaxy.genotypes.samples import Samples
+from tps_galaxy.genotypes.sites import site_groups
+
+log = logging.getLogger(__name__)
+
+LEAST_REFERENCES, LEAST_SITES, LEAST_YEARS = 30, 20, 200
+MOST_REFERENCES = 50_000
+LEAST_SNPS = 20
+_LEAST_SHARE_OF_USUAL_SNPS = 0.02
+_ALWAYS_IN_RANGE_BP = 14_000
+_WIDEST_GAP_YEARS = 1_000
+_UNSTATED_SD = {"direct": 60.0, "modern": 0.0}
+_UNSTATED_CONTEXT_SD = 200.0
+_HALF_WEIGHT_SD = 400.0
+
+
+@dataclass(frozen=True, eq=False)
+class References:
+    """One entry per reference. `sites` numbers the groups that are held out together.
+
+    `snps` is each one's count of called SNPs, or infinite where a table of profiles does not say.
+    """
+
+    ids: Strings
+    dates: Floats
+    date_sds: Floats
+    direct: Bools
+    site_names: Strings
+    sites: Ints
+    places: Floats
+    snps: Floats
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def date_weights(self) -> Floats:
+        return 1 / (1 + (self.date_sds / _HALF_WEIGHT_SD) ** 2)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """A loosely dated reference counts for less, and a site counts as the square root of its size."""
+        return self.date_weights / np.sqrt(np.bincount(self.sites)[self.sites])
+
+    @cached_property
+    def placed(self) -> Bools:
+        return np.isfinite(self.places).all(axis=1)
+
+    @cached_property
+    def grid(self) -> Floats:
+        return date_grid(self.dates)
+
+    @cached_property
+    def date_curves(self) -> Floats:
+        """What each reference says about the date of a genome like its own: about its date, give or take."""
+        spread = np.where(self.dates > 0, np.hypot(self.date_sds, 170 + 0.03 * self.dates), 1e-3)
+        return bell_curves(self.grid, self.dates - (self.dates <= 0), spread)
+
+
+def choose_references(samples: Samples, *, snps: Floats, oldest_bp: float | None) -> Ints:
+    """The rows that a panel can learn from, in the order of their IDs. All others are counted by reason."""
+    dates, known = samples.numbers("date_bp"), snps[np.isfinite(snps)]
+    least_snps = max(LEAST_SNPS, _LEAST_SHARE_OF_USUAL_SNPS * np.percentile(known, 80) if len(known) else 0)
+    kept = np.ones(len(samples), dtype=bool)
+
+    def leave_out(unfit: Bools, why: str) -> None:
+        if (unfit := unfit & kept).any():
+            log.info(f"{unfit.sum():,} samples are not references, {why}: {examples(samples.ids[unfit])}")
+            kept[unfit] = False
+
+    leave_out(~np.isfinite(dates), "having no date")
+    leave_out(samples.text("excluded") != "", "being marked as unfit")
+    leave_out(~samples.soundly_dated, "having an uncertain date")
+    leave_out(snps < least_snps, f"having fewer than {least_snps:,.0f} SNPs")
+    oldest = _end_of_record(dates[kept]) if oldest_bp is None else oldest_bp
+    leave_out(dates > oldest, f"being older than {oldest:,.0f} BP (see --oldest-bp)")
+    by_id = np.argsort(samples.ids)
+    best_first = by_id[np.argsort(-snps[by_id], kind="stable")]
+    people = pd.Series(samples.text("person")[best_first], best_first)[kept[best_first]]
+    copies = people.index[people.duplicated() & (people != "")]
+    leave_out(np.isin(np.arange(len(kept)), copies), "being lesser copies of a person")
+    rows = by_id[kept[by_id]]
+    if not LEAST_REFERENCES <= len(rows) <= MOST_REFERENCES:
+        raise InputError(
+            f"{samples.source}: {len(rows):,} samples are soundly dated and have enough SNPs; a panel needs "
+            f"from {LEAST_REFERENCES} to {MOST_REFERENCES:,} such references, from at least {LEAST_SITES} sites"
+        )
+    return rows
+
+
+def describe_references(samples: Samples, *, snps: Floats, twins: Ints | None = None) -> References:
+    """`twins` gives, for each row, another whose genotypes show it to be the same person, or -1."""
+    dates, sds = samples.numbers("date_bp"), samples.numbers("date_sd")
+    usual_sds = [_UNSTATED_SD.get(method, _UNSTATED_CONTEXT_SD) for method in samples.text("dating_method")]
+    sites = site_groups(with_stand_in_sites(samples))
+    for row in np.flatnonzero(twins >= 0) if twins is not None else ():
+        sites[sites == sites[row]] = sites[twins[row]]  # type: ignore[index]
+    sites = pd.factorize(sites)[0]
+    if sites.max() + 1 < LEAST_SITES:
+        raise InputError(
+            f"{samples.source}: the references come from {sites.max() + 1} independent sites; intervals are "
+            f"measured on held-out sites, so a panel needs at least {LEAST_SITES}"
+        )
+    if np.ptp(dates) < LEAST_YEARS:
+        raise InputError(
+            f"{samples.source}: the references' dates span {np.ptp(dates):,.0f} years; a panel needs at least "
+            f"{LEAST_YEARS}"
+        )
+    return References(
+        ids=samples.ids,
+        dates=dates,
+        date_sds=np.where(np.isfinite(sds), sds, usual_sds),
+        direct=samples.directly_dated,
+        site_names=samples.text("site"),
+        sites=sites,
+        places=samples.places,
+        snps=snps,
+    )
+
+
+def _end_of_record(dates: Floats) -> float:
+    """A few stragglers far back in time cannot be learned from, and would widen every interval."""
+    older = np.concatenate([[_ALWAYS_IN_RANGE_BP], np.sort(dates[dates > _ALWAYS_IN_RANGE_BP]), [np.inf]])
+    end = older[np.argmax(np.diff(older) > _WIDEST_GAP_YEARS)]
+    return end if (dates > end).sum() < 0.1 * len(dates) else np.inf
+
+
+def with_stand_in_sites(samples: Samples) -> Samples:
+    """Samples of unknown origin may share a site, so those of one country and age are held out together."""
+    dates, region = samples.numbers("date_bp"), samples.text("country")
+    region = np.where((region == "") | (dates <= 0), samples.text("population") + region, region)
+    unknown = (samples.text("site") == "") & np.isnan(samples.places).any(axis=1)
+    if unknown.any():
+        log.info(
+            f"{unknown.sum():,} references have no site or place. Those that share a country or population and "
+            "a 500-year bin count as one site; without these columns, intervals may be too narrow"
+        )
+    stand_ins = [f"{name} {date // 500}" for name, date in zip(region, dates, strict=True)]
+    sites = np.where(unknown & (region != ""), stand_ins, samples.text("site"))
+    return replace(samples, table=samples.table.assign(site=sites))

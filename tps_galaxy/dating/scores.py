@@ -1,0 +1,58 @@
+"""Scores that sum up all of a genome's SNPs: linear predictions of its date and of its place."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tps_galaxy.dating.centring import CALLED, DOSE
+from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
+from tps_galaxy.genotypes.packing import decode
+from tps_galaxy.work import chunks
+
+# With whole weights up to this size, a block's sums are exact in float32, and so the same in any batch.
+_LARGEST_WEIGHT = 4000
+_BLOCK_SNPS = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """A score is `offsets` + `units` × Σ weight × (call − 2 × frequency), scaled up for the missing SNPs.
+
+    `weights` has shape (SNPs, scores).
+    """
+
+    frequencies: Floats
+    weights: Ints
+    units: Floats
+    offsets: Floats
+
+    @classmethod
+    def from_weights(cls, weights: Floats, frequencies: Floats, offsets: Floats) -> "Scorer":
+        units = np.maximum(np.abs(weights).max(axis=0), 1e-30) / _LARGEST_WEIGHT
+        return cls(frequencies.astype(np.float32), np.rint(weights / units).astype(np.int16), units, offsets)
+
+    @cached_property
+    def noise(self) -> Floats:
+        """The covariance of scores taken from a single pseudo-haploid call."""
+        weights = self.weights * self.units * np.sqrt(4 * self.frequencies * (1 - self.frequencies))[:, None]
+        return len(weights) * weights.T @ weights
+
+    def score(self, packed: Bytes, samples: int) -> tuple[Floats, Floats]:
+        """Scores of shape (samples, scores), and the share of the weights' power that each sample covers.
+
+        Scaling by that share, and not by the count of SNPs, keeps a score level when an assay happens to
+        cover the more or the less informative SNPs.
+        """
+        count = len(self.units)
+        sums, power = np.zeros((3 * count, 4 * packed.shape[1])), np.zeros(count)
+        for block in chunks(len(packed), _BLOCK_SNPS):
+            weights = self.weights[block].astype(np.float32)
+            expected = np.rint(2 * self.frequencies[block, None] * weights)
+            powers = np.rint(weights**2 / (_LARGEST_WEIGHT / 4))
+            sums[:count] += weights.T @ decode(packed[block], DOSE)
+            sums[count:] += np.hstack([expected, powers]).T @ decode(packed[block], CALLED)
+            power += powers.sum(axis=0)
+        observed, expected, covered = (part.T[:samples] for part in np.split(sums, 3))
+        shares = np.maximum(covered, 1) / np.maximum(power, 1)
+        return self.offsets + self.units * (observed - expected) / shares, shares.mean(axis=1)

@@ -1,0 +1,79 @@
+"""References as they would look with fewer SNPs, so that thin samples get intervals of their own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tps_galaxy.dating.references import LEAST_SITES, LEAST_SNPS, References
+from tps_galaxy.genotypes.arrays import Floats
+
+STEP = 3
+# The paper's floor, which is all there is to go by where profiles come without SNP counts.
+PAPER_LEAST_SNPS = 15_000
+
+
+@dataclass(frozen=True, eq=False)
+class Thinned:
+    """Features of shape (references, features), and each reference's SNP count as a multiple of the aim."""
+
+    aim: float
+    features: Floats
+    multiples: Floats
+
+    @property
+    def reliability(self) -> Floats:
+        """A reference with fewer SNPs than the aim teaches less."""
+        return np.minimum(self.multiples, 1) ** 2
+
+    @property
+    def typicality(self) -> Floats:
+        """How well each reference stands for a sample with the aimed-at number of SNPs."""
+        return np.minimum(self.multiples, 1 / self.multiples) ** 2
+
+    @property
+    def snps(self) -> float:
+        """The SNP count whose noise the typical references have."""
+        return self.aim / float(np.average(1 / self.multiples, weights=self.typicality))
+
+
+def rung_shares(snps: Floats, ladder: Floats) -> Floats:
+    """Shape (samples, rungs): each sample is split between the two rungs of the ladder about its SNP count."""
+    rungs = np.arange(len(ladder))
+    position = np.interp(-np.log(np.maximum(snps, 1)), -np.log(ladder), rungs)
+    return np.maximum(1 - np.abs(position[:, None] - rungs), 0)
+
+
+def aims(references: References) -> Iterator[float]:
+    """SNP counts from that of a well-covered reference down to next to none."""
+    aim = float(np.percentile(references.snps, 80))
+    while aim >= LEAST_SNPS:
+        yield aim
+        aim /= STEP
+
+
+def thinned_scores(scores: Floats, noise: Floats, references: References, seed: int) -> Iterator[Thinned]:
+    """Scores are means over SNPs, so losing SNPs adds normal noise. `noise` is one SNP's covariance."""
+    draws = np.random.default_rng(seed).multivariate_normal(
+        np.zeros(len(noise)), noise, len(scores), method="eigh"
+    )
+    for aim in aims(references):
+        added = np.sqrt(np.maximum(1 / aim - 1 / references.snps, 0))
+        yield Thinned(aim, scores + added[:, None] * draws, np.minimum(references.snps / aim, 1))
+
+
+def thinned_profiles(shares: Floats, snps: Floats, references: References) -> Iterator[Thinned]:
+    """Pick each reference's profile nearest each aim, from versions of shape (versions, references, ...).
+
+    With one version only, the ladder goes down as far as enough references are that thin by nature.
+    """
+    everyone = np.arange(len(references))
+    if not np.isfinite(snps).all():
+        yield Thinned(2 * PAPER_LEAST_SNPS, shares[0], np.ones(len(references)))
+        return
+    for step, aim in enumerate(aims(references)):
+        nearest = np.where(snps > 0, np.abs(np.log(np.maximum(snps, 1) / aim)), np.inf).argmin(axis=0)
+        thinned = Thinned(aim, shares[nearest, everyone], snps[nearest, everyone] / aim)
+        if step and len(np.unique(references.sites[thinned.typicality > 1 / STEP])) < LEAST_SITES:
+            return
+        yield thinned

@@ -1,0 +1,37 @@
+"""The words in a dates table."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tps_galaxy.genotypes.arrays import Bools
+
+PRESENT_CE = 1950
+
+
+class Reasons:
+    """The sentences that explain each sample's result."""
+
+    def __init__(self, samples: int) -> None:
+        self._sentences: list[list[str]] = [[] for _ in range(samples)]
+
+    def add(self, applies: Bools, sentence: str | Sequence[str]) -> None:
+        """Add one sentence for all, or each sample's own, where it applies."""
+        for row in np.flatnonzero(applies):
+            self._sentences[row].append(f"{sentence if isinstance(sentence, str) else sentence[row]}.")
+
+    def texts(self) -> list[str]:
+        return [" ".join(sentences) for sentences in self._sentences]
+
+
+def calendar_year(date_bp: float) -> str:
+    """A date as BCE or CE, to the nearest ten years.
+
+    >>> calendar_year(4503), calendar_year(1200)
+    ('2550 BCE', '750 CE')
+    """
+    if math.isnan(date_bp):
+        return ""
+    year = round(round(PRESENT_CE - date_bp), -1)
+    return f"{-year} BCE" if year < 0 else f"{max(year, 1)} CE"
