@@ -11,11 +11,17 @@ from tps_galaxy.genotypes.arrays import Floats
 from tps_galaxy.genotypes.profiles import DECIMALS, Components
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.cells import is_missing, parse_number
-from tps_galaxy.io.output import FilePath, write_table
+from tps_galaxy.io.output import FilePath, replacing, write_table
 from tps_galaxy.io.snp_tables import SNP_COLUMNS, find_snp_columns, parse_clean, parse_variants
 from tps_galaxy.io.tables import parse_table, read_bytes
+from tps_galaxy.work import chunks
 
 log = logging.getLogger(__name__)
+
+# Signs that some text may need quotes or a guard against formulas.
+_SPECIAL = (*'"\t\n\r', " =", " @", " +", " -", " '")
+_ROW = "\t".join(["{}"] * (len(SNP_COLUMNS) + 1))
+_ROWS_PER_WRITE = 1 << 13
 
 
 def read_components(path: FilePath) -> Components:
@@ -35,25 +41,33 @@ def write_components(components: Components, path: FilePath) -> None:
     """Write the five SNP columns, then one column of frequencies per component."""
     if not _in_range(components.frequencies):
         raise InputError(f"{components.source}: some frequencies are missing, or not from 0 to 1")
-    table = components.variants.to_table()
-    for name, frequencies in zip(components.names, components.frequencies.T, strict=True):
-        table.insert(table.shape[1], name, pd.Series(_as_text(frequencies), dtype=object))
-    write_table(table, path)
+    variants = components.variants
+    texts = [*components.names, *variants.snp.tolist(), *{*variants.counted_allele, *variants.other_allele}]
+    joined = " ".join(["", *texts])
+    if any(sign in joined for sign in _SPECIAL):
+        frequencies = pd.DataFrame(components.frequencies, columns=list(components.names))
+        write_table(pd.concat([variants.to_table(), frequencies], axis=1), path)
+        return
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        file.write("\t".join([*SNP_COLUMNS, *components.names]) + "\n")
+        for rows in chunks(len(variants), _ROWS_PER_WRITE):
+            columns = [getattr(variants, name)[rows].tolist() for name in SNP_COLUMNS]
+            file.write("".join(map(_ROW.format, *columns, _as_lines(components.frequencies[rows]))))
 
 
 def _in_range(frequencies: Floats) -> bool:
     return bool(frequencies.min(initial=0) >= 0 and frequencies.max(initial=0) <= 1)
 
 
-def _as_text(frequencies: Floats) -> list[str]:
-    """Digits are worked out for all cells at once, which is several times faster than formatting each."""
+def _as_lines(frequencies: Floats) -> list[str]:
+    """The digits of all cells are worked out together, which is several times faster than `write_table`."""
     units = np.rint(frequencies * 10**DECIMALS).astype(np.uint32)
-    characters = np.full((len(units), DECIMALS + 3), ord(" "), dtype=np.uint8)
-    characters[:, 1] = ord(".")
+    characters = np.empty((*units.shape, DECIMALS + 3), dtype=np.uint8)
     for place in (*range(DECIMALS + 1, 1, -1), 0):
         units, digit = np.divmod(units, np.uint32(10))
-        characters[:, place] = digit + ord("0")
-    return characters.tobytes().decode().split()
+        characters[..., place] = digit + ord("0")
+    characters[..., 1], characters[..., -1], characters[:, -1, -1] = b".\t\n"
+    return characters.tobytes().decode().splitlines(keepends=True)
 
 
 def _score(cells: Sequence[str]) -> int:

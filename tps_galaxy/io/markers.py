@@ -1,6 +1,7 @@
 """Marker tables, and plain lists of SNP IDs."""
 
 import logging
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,11 +10,12 @@ from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.snp_tables import find_snp_columns, parse_clean, parse_variants
-from tps_galaxy.io.tables import parse_table, read_bytes
+from tps_galaxy.io.tables import MOST_ROWS, Table, parse_table, read_bytes
 from tps_galaxy.io.titles import title_key
 
 log = logging.getLogger(__name__)
 
+_CLEAN_LIST = re.compile(rb"rs\d[\w.:\r\n-]*")
 _TIM_CLASSES = {"TIM", "non-TIM", "neither", "untested"}
 
 
@@ -25,6 +27,9 @@ def read_markers(path: FilePath) -> Variants:
     data = read_bytes(path)
     if clean := parse_clean(data, labels="class"):
         return _wanted(clean.variants, clean.others.ravel().tolist(), str(path))
+    if _CLEAN_LIST.fullmatch(data) and data.count(b"\n") <= MOST_ROWS:
+        names = data.decode().split()
+        return parse_variants(Table(str(path), [""], [names], range(1, len(names) + 1)), {"snp": 0})
     needs = "a 'snp' column, and it is not a list with one SNP ID on each line"
     table = parse_table(data, source=str(path), score=_score, needs=needs, or_list=True)
     found = find_snp_columns(table.titles) or {"snp": 0}

@@ -25,6 +25,7 @@ _TITLES = (
 _CLEAN_HEADER = re.compile("\t".join(SNP_COLUMNS).encode() + rb"((?:\t\w[\w .-]*+(?<! ))*+)\r?\n(?=\w)")
 _LONGEST_HEADER = 2_000
 _SHORTEST_ROW = 10
+_LAST_CHROMOSOME = 26
 _CLEAN_ALLELES = {*"ACGT", UNKNOWN_ALLELE}
 
 
@@ -95,7 +96,9 @@ def _is_clean(variants: Variants) -> bool:
     return (
         _CLEAN_ALLELES.issuperset(variants.counted_allele.tolist())
         and _CLEAN_ALLELES.issuperset(variants.other_allele.tolist())
-        and bool(variants.autosomal.all() and variants.pos.min() >= 0)
+        and bool(
+            0 <= variants.chrom.min() <= variants.chrom.max() <= _LAST_CHROMOSOME and variants.pos.min() >= 0
+        )
         and _are_bare(variants.snp)
     )
 

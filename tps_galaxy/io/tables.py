@@ -39,7 +39,7 @@ class Table:
     source: str
     titles: list[str]
     columns: list[list[str]]
-    lines: list[int]
+    lines: Sequence[int]
 
     def __len__(self) -> int:
         return len(self.lines)
