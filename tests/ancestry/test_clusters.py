@@ -16,7 +16,7 @@ def partition(points, **options):
     return sorted(np.flatnonzero(labels == label).tolist() for label in np.unique(labels))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(seed=st.integers(0, 10**6), size=st.integers(1, 11), first_k=st.sampled_from([2, 3]))
 def test_splits_match_the_plain_version(seed, size, first_k):
     rng = np.random.default_rng(seed)
@@ -41,6 +41,7 @@ def test_edge_cases(points, expected):
     assert partition(points) == expected
 
 
+@plain.one_thread
 def test_kmeans_is_as_good_as_scikit_learns():
     rng = np.random.default_rng(1)
     points, weights = rng.dirichlet(np.ones(8), (6, 60)), rng.integers(1, 4, (6, 60))

@@ -6,6 +6,10 @@ from itertools import combinations
 import numpy as np
 from scipy import stats
 from sklearn.cluster import KMeans
+from threadpoolctl import ThreadpoolController
+
+# On groups this small, scikit-learn is fastest on one thread.
+one_thread = ThreadpoolController().wrap(limits=1)
 
 
 def differ(first, second):
@@ -17,6 +21,7 @@ def differ(first, second):
     return within == 0 or stats.f.sf((len(both) - 2) * between / within, 1, len(both) - 2) <= 0.05
 
 
+@one_thread
 def try_k(points, k, rng):
     if k > len(np.unique(points, axis=0)):
         return None

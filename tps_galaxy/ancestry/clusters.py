@@ -42,7 +42,7 @@ def split_groups(
     source = np.arange(len(keys))
     tasks: list[Ints] = []
     for size in np.unique(sizes[sizes > 1])[::-1]:
-        slots = firsts[sizes == size, None] + np.arange(size)
+        slots: Ints = firsts[sizes == size, None] + np.arange(size)
         if size <= _LARGEST_REUSED:
             contents = np.hstack([point_of[slots], weights[slots]])
             _, first, copy_of = np.unique(contents, axis=0, return_index=True, return_inverse=True)
@@ -80,7 +80,7 @@ def _split_alike(points: Floats, weights: Floats, first_k: int, rng: np.random.G
         return groups[passed]
 
     sizes = weights.sum(axis=1)
-    rising = np.arange(len(points))
+    rising: Ints = np.arange(len(points))
     for k in range(first_k, weights.shape[1] + 1):
         rising = passing(rising[k <= np.ceil(sizes[rising] / 2)], k)
     if first_k > 2:

@@ -114,9 +114,9 @@ def _run_dates(model: PublishedModel, nearest: Floats) -> tuple[Floats, Floats, 
     distances = np.sqrt((nearest - places) / MOST_POPULATIONS)
     weights = (nearest < _ABSENT / 2) / np.maximum(distances, 1)
     weights[1:] *= distances[0] > 0
-    weights /= sum(weights)
-    dates = sum(weights * model.population_dates[populations])
-    variances = sum((weights * model.population_errors[populations]) ** 2)
+    weights /= weights.sum(axis=0)
+    dates = (weights * model.population_dates[populations]).sum(axis=0)
+    variances = ((weights * model.population_errors[populations]) ** 2).sum(axis=0)
     return dates, variances, distances[0] / _UNITS
 
 

@@ -1,6 +1,6 @@
 """The PCA-derived method: the fewest SNPs that redraw each population's own principal components."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -72,7 +72,7 @@ def _well_called(call_rate: Floats) -> Bools:
 
 
 def _centred_blocks(
-    genotypes: Genotypes, members: list[Ints], usable: list[Bools]
+    genotypes: Genotypes, members: Sequence[Ints], usable: Sequence[Bools]
 ) -> Iterator[tuple[int, Floats]]:
     for block, packed in genotypes.blocks():
         calls = unpack(packed, genotypes.n_samples)

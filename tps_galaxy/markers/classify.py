@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 CLASSIFIERS = ("likelihood", "profile")
 FEWEST_SNPS = 20
 LEAST_PROBABILITY = 0.8
-MOST_MISFIT = 4.0
+MOST_MISFIT = 2.5
 _FOLDS = 5
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from tps_galaxy.genotypes.arrays import Floats, Ints, Selection
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import decode, lookup_table
+from tps_galaxy.markers.misfit import Extent, directions_from, measure_extent
 from tps_galaxy.markers.populations import Populations
 from tps_galaxy.markers.shrinkage import drift_precision, shrunk_frequencies
 from tps_galaxy.work import chunks
@@ -15,10 +16,8 @@ from tps_galaxy.work import chunks
 _FOLDS = 5
 _CALLS_AT_ONCE = 1 << 18
 _SATURATIONS = np.geomspace(30, 300_000, 41)
-_LEAST_TOLERANCE = 0.0003
 # For references whose populations each come from one site, so that none can be held out.
 _UNTESTED_SATURATION = 1000.0
-_UNTESTED_TOLERANCE = 0.003
 _COUNTED, _CALLED = lookup_table([0, 0.5, 1, 0], float), lookup_table([1, 1, 1, 0], float)
 
 
@@ -27,20 +26,23 @@ class LikelihoodClassifier:
     """`frequencies` has shape (SNPs, populations).
 
     Linkage, kinship and drift make calls count for less than independent ones, so a log-likelihood is divided
-    by 1 + alleles / `saturation`. `tolerance[j, k]` is how far members of j stray towards or away from k.
+    by 1 + alleles / `saturation`.
     """
 
     frequencies: Floats
     saturation: float
-    tolerance: Floats
+    extents: list[Extent]
 
     def assign(self, genotypes: Genotypes, ploidy: Ints) -> tuple[Floats, Floats]:
         """Probabilities, shape (samples, populations), and each sample's misfit to the likeliest, in SDs."""
         likelihoods, alleles = log_likelihoods(genotypes, self.frequencies, ploidy)
         likeliest = likelihoods.argmax(axis=1)
         shifts = _shifts(genotypes, self.frequencies, ploidy, likeliest)
-        misfit = np.abs(shifts) / np.sqrt(1 + alleles[:, None] * self.tolerance[likeliest])
-        return _probabilities(likelihoods, alleles, self.saturation), misfit.max(axis=1)
+        misfit = np.empty(len(likeliest))
+        for group, extent in enumerate(self.extents):
+            nearest = likeliest == group
+            misfit[nearest] = extent.misfit(shifts[nearest], alleles[nearest])
+        return _probabilities(likelihoods, alleles, self.saturation), misfit
 
 
 def fit_likelihood(references: Populations, *, snps: Selection, seed: int) -> LikelihoodClassifier:
@@ -53,25 +55,20 @@ def fit_likelihood(references: Populations, *, snps: Selection, seed: int) -> Li
     frequencies = shrunk_frequencies(markers.counts, precision)
     folds = markers.site_folds(_FOLDS, seed=seed)
     tested, size = markers.testable(folds), len(markers.names)
-    if not tested.any():
-        return LikelihoodClassifier(
-            frequencies, _UNTESTED_SATURATION, np.full((size, size), _UNTESTED_TOLERANCE)
-        )
-
-    likelihoods, shifts, alleles = (
-        np.zeros((len(folds), size)),
-        np.zeros((len(folds), size)),
-        np.zeros(len(folds)),
-    )
+    likelihoods, shifts = np.zeros((2, len(folds), size))
+    alleles = np.zeros(len(folds))
     for fold in np.unique(folds[tested]):
         held = tested & (folds == fold)
         without = shrunk_frequencies(markers.take(~held).counts, precision)
         genotypes, ploidy = markers.genotypes.take(samples=held), markers.ploidy[held]
         likelihoods[held], alleles[held] = log_likelihoods(genotypes, without, ploidy)
         shifts[held] = _shifts(genotypes, without, ploidy, markers.groups[held])
-    groups, alleles = markers.groups[tested], alleles[tested]
-    saturation = _best_saturation(likelihoods[tested], alleles, groups)
-    return LikelihoodClassifier(frequencies, saturation, _tolerance(shifts[tested], alleles, groups))
+    extents = [
+        measure_extent(frequencies, group, shifts=shifts[members], alleles=alleles[members])
+        for group, members in enumerate(tested & (markers.groups == np.arange(size)[:, None]))
+    ]
+    saturation = _best_saturation(likelihoods[tested], alleles[tested], markers.groups[tested])
+    return LikelihoodClassifier(frequencies, saturation, extents)
 
 
 def log_likelihoods(genotypes: Genotypes, frequencies: Floats, ploidy: Ints) -> tuple[Floats, Floats]:
@@ -101,6 +98,8 @@ def _probabilities(likelihoods: Floats, alleles: Floats, saturation: float) -> F
 
 def _best_saturation(likelihoods: Floats, alleles: Floats, groups: Ints) -> float:
     """The one with the best log score, each population counting alike. A wrong label has a bounded cost."""
+    if len(groups) == 0:
+        return _UNTESTED_SATURATION
     rows, weights = np.arange(len(groups)), 1 / np.bincount(groups)[groups]
     scores = [
         weights @ np.log(_probabilities(likelihoods, alleles, saturation)[rows, groups] + 1e-3)
@@ -110,27 +109,12 @@ def _best_saturation(likelihoods: Floats, alleles: Floats, groups: Ints) -> floa
 
 
 def _shifts(genotypes: Genotypes, frequencies: Floats, ploidy: Ints, groups: Ints) -> Floats:
-    """How far each sample lies from its group towards each other one, in SDs of binomial sampling.
-
-    The group's own column holds the shift towards frequencies of one half, where strangers to all lie.
-    """
+    """How far each sample lies from its group towards each other one, in SDs of binomial sampling."""
     sums, variances = np.zeros((2, len(groups), frequencies.shape[1]))
     for snps, counted, called in _evidence(genotypes):
-        logits = np.log(frequencies[snps] / (1 - frequencies[snps]), dtype=float)
         for group in np.unique(groups):
             own, members = frequencies[snps, group, None], groups == group
-            directions = logits - logits[:, group, None]
-            directions[:, group] = -logits[:, group]
+            directions = directions_from(frequencies[snps], group)
             sums[members] += (counted[:, members] - called[:, members] * own).T @ directions
             variances[members] += called[:, members].T @ (own * (1 - own) * directions**2)
     return sums * np.sqrt(ploidy[:, None] / np.maximum(variances, 1e-12))
-
-
-def _tolerance(shifts: Floats, alleles: Floats, groups: Ints) -> Floats:
-    """The variance of held-out members' shifts beyond sampling, per allele; no less than all groups' mean."""
-    size = shifts.shape[1]
-    members = groups == np.arange(size)[:, None]
-    excess = members @ (shifts**2 - 1) / np.maximum(members @ alleles, 1)[:, None]
-    tested = members.any(axis=1)
-    excess[~tested] = _UNTESTED_TOLERANCE
-    return excess.clip(min=max(excess[tested].mean(), _LEAST_TOLERANCE))

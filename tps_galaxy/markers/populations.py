@@ -20,7 +20,7 @@ from tps_galaxy.genotypes.variants import Variants
 
 log = logging.getLogger(__name__)
 
-MOST_POPULATIONS = 500
+MOST_POPULATIONS = 300
 MOST_FREQUENCIES = 200_000_000
 
 

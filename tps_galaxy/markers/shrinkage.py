@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tps_galaxy.genotypes.arrays import Floats
+from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.counts import AlleleCounts
 from tps_galaxy.work import chunks
 
@@ -56,19 +56,19 @@ def _blocks(counts: AlleleCounts) -> list[slice]:
     return chunks(len(counts.total), _CELLS_AT_ONCE // counts.total.shape[1])
 
 
-def _solve(system: Floats, totals: Floats, targets: Floats, typical: Floats) -> Floats:
+def _solve(system: Floats, totals: Ints, targets: Floats, typical: Floats) -> Floats:
     """Solve (system + diag(total)) x = target for every row, by conjugate gradients.
 
     `typical`, the inverse for a SNP of mean coverage, is the preconditioner.
     """
-    totals, residual = np.array(totals, dtype=float, order="C"), np.array(targets, order="C")
+    diagonal, residual = np.array(totals, dtype=float, order="C"), np.array(targets, order="C")
     solution, direction = np.zeros((2, *residual.shape))
     last = np.ones(len(residual))
     for _ in range(_SOLVER_STEPS):
         guess = residual @ typical
         progress = np.einsum("sp,sp->s", residual, guess) + 1e-30
         direction = guess + (progress / last)[:, None] * direction
-        image = direction @ system + direction * totals
+        image = direction @ system + direction * diagonal
         step = (progress / (np.einsum("sp,sp->s", direction, image) + 1e-30))[:, None]
         solution += step * direction
         residual -= step * image

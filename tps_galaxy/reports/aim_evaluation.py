@@ -51,7 +51,10 @@ def _overview(report: Report, evaluation: AimEvaluation) -> None:
     for column, title in titles.items():
         table[title] = summary[column].map("{:.3f}".format).replace("nan", "")
     with report.page("Marker sets compared", caption, height=0.8) as figure:
-        top, bottom = (part.subplots() for part in figure.subfigures(2, height_ratios=[len(table) + 3, 26]))
+        top, bottom = (
+            part.subplots()
+            for part in figure.subfigures(2, height_ratios=[len(table) + 3, 26], squeeze=False).flat
+        )
         draw_table(top, table, [0.27, 0.09, 0.13, 0.12, 0.09, 0.15, 0.15])
         for name, style in _line_styles(summary).items():
             curve = evaluation.sizes[evaluation.sizes["set"] == name]
@@ -123,7 +126,7 @@ def _draw_plots(figure: Figure, places: pd.DataFrame, summary: pd.DataFrame, pop
 def _distances(report: Report, evaluation: AimEvaluation, names: list[str]) -> None:
     caption = (
         "Above: how far each sample's profile from a set lies from its profile from all SNPs. Below: "
-        "the p values of Welch's tests between the sets' mean distances. They take the samples as independent."
+        "the p values of Welch's tests between the sets' mean distances. They take samples as independent."
     )
     with report.page("Profile distance", caption, height=0.8) as figure:
         top, bottom = figure.subplots(2)
