@@ -45,6 +45,7 @@ _MODULE_OF = {
     "read_panel": "dating.panel",
     "write_panel": "dating.panel",
     "simulate_transect": "simulate",
+    "evaluate_dating": "evaluation.dates",
     "build_components": "components.build",
     "components_from_genomes": "components.labelled",
     "read_admixture_components": "io.admixture_frequencies",

@@ -1,0 +1,86 @@
+"""Measure dating accuracy on held-out sites, beside null models, and audit the stated dates."""
+
+import argparse
+from pathlib import Path
+
+from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
+from tps_galaxy.cli.sample_inputs import add_components, add_profiles, add_samples, load_samples
+from tps_galaxy.dating.published import LARGEST_RUN, MOST_RUNS
+from tps_galaxy.evaluation.date_folds import MOST_FOLDS
+from tps_galaxy.evaluation.dates import evaluate_dating
+from tps_galaxy.io.components import read_components
+from tps_galaxy.io.markers import read_markers
+from tps_galaxy.io.output import write_table
+from tps_galaxy.io.profiles import read_profiles
+
+_TABLES = ("summary", "breakdown", "predictions", "relatives", "conflicts")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_samples(parser, required=True)
+    source = parser.add_mutually_exclusive_group(required=True)
+    add_profiles(source)
+    add_genotypes(parser, group=source)
+    add_components(parser)
+    parser.add_argument(
+        "--null-markers",
+        type=InputPath,
+        metavar="FILE",
+        help="also date with these SNPs alone, such as non-TIMs",
+    )
+    add_output(parser, "--out-dir", "DIR", f"the folder for the tables: {', '.join(_TABLES)}", required=True)
+    add_report(parser)
+
+    settings = Settings(parser, evaluate_dating)
+    settings.add(
+        "--folds-by", metavar="WHAT", help="hold out by site, family, sample or a column of --samples"
+    )
+    settings.add(
+        "--folds",
+        type=bounded(int, 2, MOST_FOLDS),
+        metavar="N",
+        help="how many folds (default: 5, or one for each value of a column that has up to 20)",
+    )
+    settings.add(
+        "--compare-tims",
+        action="store_true",
+        help="also date with TIMs, non-TIMs and a random set, each chosen within the fold",
+    )
+    settings.add(
+        "--score-oldest-bp", type=bounded(int, 0), metavar="YEARS", help="score no sample older than this"
+    )
+    settings.add(
+        "--min-call-rate",
+        type=bounded(float, 0, 1),
+        metavar="F",
+        help="score no sample with a lower call rate",
+    )
+    settings.add(
+        "--runs", type=bounded(int, 1, MOST_RUNS), metavar="N", help="runs of the published method per fold"
+    )
+    settings.add(
+        "--run-size", type=bounded(int, 2, LARGEST_RUN), metavar="N", help="references in each such run"
+    )
+    settings.add_threads_and_seed()
+
+
+def run(args: argparse.Namespace) -> None:
+    samples = load_samples(args)
+    assert samples is not None
+    evaluation = evaluate_dating(
+        samples,
+        genotypes=load_genotypes(args),
+        profiles=read_profiles(args.profiles) if args.profiles else None,
+        components=read_components(args.components) if args.components else None,
+        null_markers=read_markers(args.null_markers) if args.null_markers else None,
+        **settings_of(args),
+    )
+    for name in _TABLES:
+        write_table(getattr(evaluation, name), Path(args.out_dir, f"{name}.tsv"))
+    if args.report:
+        from tps_galaxy.reports.evaluation import write_evaluation_report
+
+        write_evaluation_report(args.report, evaluation)
+    shown = ["markers", "method", "refused", "median_error", "mean_error", "coverage_95", "interval_score"]
+    print(evaluation.summary[shown].to_string(index=False, na_rep=""))
