@@ -80,7 +80,10 @@ def run_case(prefix: Path, ks: range) -> None:
             print(
                 f"{peer:48} {cost.seconds:8.2f} s {cost.peak_mb:7.0f} MB {cost.seconds / ours.seconds:7.2f} ×"
             )
-            print("  our lead in log-likelihood, parts per million:", (1e6 * (1 - totals / theirs)).round(2))
+            print(
+                "  our lead in log-likelihood, parts per million:",
+                *(f"{lead:+.2f}" for lead in 1e6 * (1 - totals / theirs)),
+            )
     if prefix.name == "simulated":
         compare({"tps ancestry": our_command(prefix, ks, "auto")}, repeats=1)
         truth, default = np.loadtxt(f"{prefix}.true.Q"), read_profiles(f"{prefix}.auto.Q").shares

@@ -4,6 +4,7 @@ It stops at a chromosome that is not a number and at a SNP or sample without cal
 the other allele, and names nothing in its output. So it gets a cleaned, anonymous copy of the calls.
 """
 
+import logging
 import shutil
 import subprocess
 import tempfile
@@ -24,6 +25,8 @@ from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.plink import write_plink
 from tps_galaxy.work import thread_count
+
+log = logging.getLogger(__name__)
 
 
 def run_admixture(
@@ -52,6 +55,9 @@ def run_admixture(
     fitted, shares = np.full((genotypes.n_snps, k), 0.5), np.full((genotypes.n_samples, k), 1 / k)
     if not len(samples):
         return fitted, shares
+    log.info(
+        f"Running ADMIXTURE at K = {k} on the {len(samples):,} genomes and {snps.sum():,} SNPs with calls"
+    )
     command = [program, "calls.bed", str(k), f"-j{thread_count(threads)}", f"--seed={seed % 2**31}"]
     with tempfile.TemporaryDirectory(prefix="tps-admixture-") as name:
         folder = Path(name)

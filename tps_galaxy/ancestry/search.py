@@ -14,7 +14,13 @@ from tps_galaxy.ancestry.cohort import Cohort, log_likelihood
 from tps_galaxy.ancestry.engines import ENGINES, alleles_per_call, require_size
 from tps_galaxy.ancestry.likelihood import bounded_frequencies
 from tps_galaxy.ancestry.projection import project
-from tps_galaxy.ancestry.starts import from_clusters, from_extremes, principal_coordinates, with_one_more
+from tps_galaxy.ancestry.starts import (
+    from_clusters,
+    from_extremes,
+    from_some_extremes,
+    principal_coordinates,
+    with_one_more,
+)
 from tps_galaxy.errors import InputError, examples, require_choice
 from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
 from tps_galaxy.genotypes.counts import count_calls
@@ -137,11 +143,7 @@ class Search:
                 rival = from_clusters(places, called, k, rng)
             best = _reached(race(self.cohort, rough, [from_extremes(places, called, k), rival]))
             for number in range(1, self._starts):
-                start = (
-                    from_clusters(places, called, k, rng)
-                    if number % 2
-                    else rng.dirichlet(np.ones(k), len(places))
-                )
+                start = (from_clusters if number % 2 else from_some_extremes)(places, called, k, rng)
                 best = max(best, _reached(race(self.cohort, rough, [start])), key=_height)
             before = best.shares
             yield best

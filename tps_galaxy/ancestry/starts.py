@@ -84,6 +84,11 @@ def from_extremes(places: Floats, called: Ints, k: int) -> Floats:
     return _between(places, places[corners])
 
 
+def from_some_extremes(places: Floats, called: Ints, k: int, rng: np.random.Generator) -> Floats:
+    """As `from_extremes`, with each sample trusted to a random degree."""
+    return from_extremes(places, called * rng.integers(1, 100, len(called)), k)
+
+
 def from_clusters(places: Floats, called: Ints, k: int, rng: np.random.Generator) -> Floats:
     """The corners are the centres of a quick k-means clustering."""
     trusted = _trusted(places, called)
