@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 BED_MAGIC = b"\x6c\x1b\x01"
 
 _LOOKED_AT_BYTES = 1 << 20
+_BIM_LINE = "%d\t%s\t0\t%d\t%s\t%s\n"
 _LINES_PER_WRITE = 1 << 16
 _REWRITTEN = (
     "its bytes were rewritten as if it were text. Upload it to Galaxy again with 'Use POSIX standard' "
@@ -66,14 +67,8 @@ def write_plink(genotypes: Genotypes, prefix: FilePath) -> None:
             for block in chunks(genotypes.n_snps, _LINES_PER_WRITE):
                 part = genotypes.variants.take(block)
                 columns = (part.chrom, part.snp, part.pos, part.counted_allele, part.other_allele)
-                text.write(
-                    "".join(
-                        map(
-                            "%d\t%s\t0\t%d\t%s\t%s\n".__mod__,
-                            zip(*(c.tolist() for c in columns), strict=True),
-                        )
-                    )
-                )
+                rows = zip(*(column.tolist() for column in columns), strict=True)
+                text.write("".join([_BIM_LINE % row for row in rows]))
         with replacing(f"{prefix}.bed") as path, path.open("wb") as file:
             file.write(BED_MAGIC)
             used_bits = 4 ** (genotypes.n_samples % 4 or 4) - 1
