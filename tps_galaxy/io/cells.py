@@ -34,9 +34,10 @@ def parse_label(cell: str) -> str:
     return "" if is_missing(cell) else " ".join(unicodedata.normalize("NFC", cell).split())
 
 
-def decimal_mark(cells: Iterable[str]) -> str:
+def decimal_mark(years: Iterable[str], degrees: Iterable[str]) -> str:
     """The mark that most of these cells use where it cannot be parting thousands."""
-    marks = Counter(mark for cell in cells for mark in _DECIMAL_MARK.findall(cell[:40]))
+    marks = Counter(mark for cell in years for mark in _DECIMAL_MARK.findall(cell[:40]))
+    marks.update(mark for cell in degrees for mark in re.findall(r"\d([.,])\d", cell[:40]))
     return "," if marks[","] > marks["."] else "."
 
 

@@ -9,6 +9,7 @@ from tps_galaxy.io.cells import is_missing, parse_number, plain
 
 BP_ZERO_CE = 1950
 OLDEST_BP = 1_000_000
+SMALL_YEARS = 100
 
 _LONGEST = 2000
 _PRESENT = ("present", "present day", "present-day", "modern")
@@ -137,7 +138,7 @@ def _one_range(text: str, era: str, decimal: str, calibrated: bool | None) -> St
 def _years(digits: str, era: str, scale: int, span: int, decimal: str) -> tuple[float, float]:
     """The oldest and youngest year BP that a number stands for; they differ for a century."""
     number = parse_number(digits, None if scale > 1 else decimal)
-    if scale == 1 and 0 < abs(number) < 100 and re.search(r"[.,](?!0$)", digits):
+    if scale == 1 and 0 < abs(number) < SMALL_YEARS and re.search(r"[.,](?!0$)", digits):
         raise ValueError("could be years or thousands of years; write whole years without a separator")
     if number < 0 and era == "bce":
         raise ValueError(

@@ -8,11 +8,11 @@ from functools import partial
 
 import numpy as np
 
-from tps_galaxy.errors import examples
+from tps_galaxy.errors import InputError, examples
 from tps_galaxy.genotypes.arrays import Bools, Floats, Strings
 from tps_galaxy.io.cells import decimal_mark, is_missing, parse_number, plain
 from tps_galaxy.io.date_columns import ERAS, says_calibrated
-from tps_galaxy.io.date_text import OLDEST_BP, parse_date
+from tps_galaxy.io.date_text import OLDEST_BP, SMALL_YEARS, parse_date
 from tps_galaxy.io.tables import Table
 from tps_galaxy.io.titles import DATE_NAMES
 
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # Rounding, or another calibration curve, can put a date this far outside its own range.
 _SLACK_YEARS = 100
+_WIDEST_MARGIN_YEARS = 5_000
 _SIGMAS = {"date_sd": 1, "date_95": 2}
 # How each method's description starts. "Known" is the AADR's word for a date from history.
 _METHODS = {
@@ -51,8 +52,11 @@ class _Ranges:
 
 def sample_dates(table: Table, found: Mapping[str, int]) -> dict[str, Floats | Strings]:
     """The columns `date_bp`, `date_sd` and `dating_method`."""
-    numeric = [column for name, column in found.items() if name in (*DATE_NAMES, *_SIGMAS, "lat", "lon")]
-    decimal = decimal_mark(cell for column in numeric for cell in table.columns[column])
+
+    def cells(*names: str) -> list[str]:
+        return [cell for name in names if name in found for cell in table.columns[found[name]]]
+
+    decimal = decimal_mark(cells(*DATE_NAMES, *_SIGMAS), cells("lat", "lon"))
     method = _methods(table, found.get("dating_method"))
     date, sd = np.full((2, len(table)), np.nan)
     for name, sigmas in _SIGMAS.items():
@@ -70,6 +74,14 @@ def sample_dates(table: Table, found: Mapping[str, int]) -> dict[str, Floats | S
         )
         date = _first_known(date, (ranges.oldest + ranges.youngest) / 2)
         sd = _first_known(sd, ranges.errors(method))
+    if (huge := sd > date + _WIDEST_MARGIN_YEARS).any():
+        row = int(huge.argmax())
+        raise InputError(
+            f"{table.source}: row {table.lines[row]}: the error of {sd[row]:,.0f} years is far larger than "
+            f"the date of {date[row]:,.0f} BP; is a decimal mark taken for a thousands separator?"
+        )
+    # A small date with decimals would look like thousands of years when it is read back.
+    date = np.where(date < SMALL_YEARS, date.round(), date)
     if doubtful.any():
         ids = examples(np.array(table.columns[found["id"]], dtype=object)[doubtful])
         log.info(
