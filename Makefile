@@ -2,7 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test validate
+GALAXY := build/galaxy
+GALAXY_READY := $(GALAXY)/server/ready $(GALAXY)/libraries/ready
+GALAXY_PYTHON := $(GALAXY)/server/bin/python
+GALAXY_PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(GALAXY_PYTHON) -m pytest -v --durations=10
+PORT ?= 8080
+
+.PHONY: demo test validate galaxy galaxy-stop test-galaxy test-galaxy-conda
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -21,3 +27,27 @@ test: $(READY)
 
 validate: $(READY)
 	$(BIN)/pytest -rP validation
+
+# Galaxy gets one environment. Its jobs get another, with the package's libraries but not the package.
+$(GALAXY)/server/ready: local_galaxy/requirements.txt
+$(GALAXY)/libraries/ready: pyproject.toml
+$(GALAXY_READY): | $(READY)
+	$(PYTHON) -m venv --without-pip $(@D)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D)/bin/python --requirement $<
+	touch $@
+
+galaxy: $(GALAXY_READY)
+	$(GALAXY_PYTHON) -m local_galaxy start --port $(PORT)
+
+galaxy-stop:
+	test ! -x $(GALAXY_PYTHON) || $(GALAXY_PYTHON) -m local_galaxy stop
+
+test-galaxy: $(GALAXY_READY)
+	$(GALAXY_PYTEST) tests_galaxy
+
+# The tools' tests again, on the conda-forge packages that the wrappers pin. Needs micromamba.
+test-galaxy-conda: $(GALAXY_READY)
+	rm -rf $(GALAXY)/conda
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(GALAXY)/conda --override-channels --channel conda-forge \
+		$$($(GALAXY_PYTHON) -m local_galaxy requirements)
+	TPS_TOOL_ENVIRONMENT=$(GALAXY)/conda $(GALAXY_PYTEST) tests_galaxy/test_tools.py

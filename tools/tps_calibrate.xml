@@ -1,0 +1,134 @@
+<tool id="tps_calibrate" name="TPS calibrate" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>build a dating panel from dated genomes</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <edam_topics>
+        <edam_topic>topic_3056</edam_topic>
+    </edam_topics>
+    <expand macro="requirements"/>
+    <expand macro="runtime"/>
+    <command><![CDATA[
+        @LINK_GENOTYPES@
+        @LINK_SAMPLES@
+        @LINK_COMPONENTS@
+        #if $advanced.tims
+            ln -s '$advanced.tims' time-markers &&
+        #end if
+        @TPS@ calibrate
+        @GENOTYPES_OR_PROFILES@
+        @SAMPLES@
+        @COMPONENTS@
+        #if $advanced.genome_build
+            --genome-build=${shlex.quote(str($advanced.genome_build))}
+        #end if
+        #if str($advanced.oldest_bp)
+            --oldest-bp $advanced.oldest_bp
+        #end if
+        #if $advanced.tims
+            --tims time-markers
+        #end if
+        --runs $advanced.runs
+        --run-size $advanced.run_size
+        $advanced.no_prune
+        --seed $advanced.seed
+        --out out/panel.npz
+        @FINISH@
+    ]]></command>
+    <inputs>
+        <expand macro="genotypes_or_profiles" label="Genotypes of dated samples"/>
+        <expand macro="samples" help="It must give dates, and should give sites and places."/>
+        <expand macro="optional_components" none="Build them from the genotypes" help=""/>
+        <expand macro="advanced">
+            <param argument="--oldest-bp" type="float" optional="true" min="0" label="Leave out references older than this, in years BP"
+                   help="Left empty: only stragglers beyond 14,000 BP are left out."/>
+            <param argument="--genome-build" type="text" optional="true" label="Genome build" help="Such as GRCh37. It is recorded in the panel.">
+                <expand macro="quoted_text"/>
+            </param>
+            <expand macro="published_runs" runs="500"/>
+            <param argument="--no-prune" type="boolean" truevalue="--no-prune" falsevalue="" checked="false"
+                   label="Keep the references that the published method dates badly" help="The default method always keeps them."/>
+            <param argument="--tims" type="data" format="txt" optional="true" label="Time informative markers, for the published method"
+                   help="It then also accepts a sample that has 3,000 of these."/>
+            <expand macro="snp_choice"/>
+            <expand macro="columns"/>
+            <expand macro="seed"/>
+        </expand>
+    </inputs>
+    <outputs>
+        <data name="panel" format="npz" from_work_dir="out/panel.npz" label="Dating panel (${tool.name} on ${on_string})"/>
+        <expand macro="report" title="Panel report"/>
+    </outputs>
+    <tests>
+        <!-- From genotypes and given components -->
+        <test expect_num_outputs="2">
+            <expand macro="test_pbed"/>
+            <param name="samples" value="references.tsv"/>
+            <expand macro="test_built_in_components"/>
+            <section name="advanced">
+                <param name="genome_build" value="Simulated 'build'; $1"/>
+                <param name="oldest_bp" value="12000"/>
+                <param name="tims" value="markers.txt"/>
+                <param name="runs" value="10"/>
+                <param name="run_size" value="100"/>
+            </section>
+            <output name="panel" ftype="npz">
+                <assert_contents>
+                    <has_archive_member path="manifest.*"/>
+                </assert_contents>
+            </output>
+            <expand macro="test_report"/>
+            <assert_stdout>
+                <has_text text="References: 192"/>
+                <has_text text="Genome build: Simulated 'build'; $1"/>
+            </assert_stdout>
+        </test>
+        <!-- From profiles -->
+        <test expect_num_outputs="1">
+            <expand macro="test_profiles"/>
+            <param name="samples" value="references.anno"/>
+            <expand macro="test_no_report">
+                <param name="runs" value="10"/>
+                <param name="run_size" value="60"/>
+                <param name="no_prune" value="true"/>
+            </expand>
+            <output name="panel" ftype="npz">
+                <assert_contents>
+                    <has_archive_member path="manifest.*"/>
+                </assert_contents>
+            </output>
+            <assert_stdout>
+                <has_text text="References: 192"/>
+                <has_text_matching expression="keeps (\d+) of \1 references"/>
+            </assert_stdout>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Builds a *panel* for **TPS date** from genomes of known date. It learns how the genomes change through time, and sets
+the width of its intervals from the errors that it makes at sites that it has not seen. The panel is one file that you
+can share, or that an administrator can install for everyone.
+
+**Inputs**
+
+@GENOTYPES_HELP@
+
+@SAMPLES_HELP@
+
+**Example**
+
+A panel needs at least 30 genomes from 20 sites, and gains from hundreds.
+Cut your region out of the AADR with **TPS prepare**, give its genotypes and sample table here, and press Run. Include
+every period that a sample to be dated could be from, and present-day genomes if it could be recent.
+
+**Reading the result**
+
+Expand the panel in the history to see how many references it has, its range in time and its accuracy at held-out
+sites. The report shows the references in time and space: dates are least reliable where they are sparse.
+**TPS evaluate** gives a fuller test.
+    ]]></help>
+    <citations>
+        <expand macro="cite_dating"/>
+    </citations>
+</tool>

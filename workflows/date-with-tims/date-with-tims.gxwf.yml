@@ -1,0 +1,89 @@
+class: GalaxyWorkflow
+label: Find TIMs and date with them
+doc: Finds time informative markers at some sites, builds a panel on those markers from the other sites, and dates samples with it.
+creator:
+  - class: Organization
+    name: The tps-galaxy contributors
+license: MIT
+release: "0.1"
+inputs:
+  Dated genomes:
+    doc: A VCF or PLINK (pbed) dataset.
+    type: data
+    format: [pbed, vcf, vcf_bgzip]
+  Sample table:
+    doc: Their dates, sites and places.
+    type: data
+    format: [txt, xlsx]
+  Samples to find markers in:
+    doc: One ID a line. List whole sites, from all periods. The panel is built from the others.
+    type: data
+    format: [txt]
+  Samples to date:
+    doc: A VCF or PLINK (pbed) dataset.
+    type: data
+    format: [pbed, vcf, vcf_bgzip]
+  Runs of the published method:
+    doc: The default method does not use them.
+    type: int
+    default: 500
+outputs:
+  Markers: {outputSource: Find markers/tims}
+  Marker report: {outputSource: Find markers/figures}
+  Panel: {outputSource: Calibrate/panel}
+  Panel report: {outputSource: Calibrate/figures}
+  Dates: {outputSource: Date/dates}
+  Dating report: {outputSource: Date/figures}
+steps:
+  Listed samples:
+    doc: The samples that choose the markers.
+    tool_id: tps_prepare
+    tool_version: 0.1.0+galaxy0
+    in:
+      genotypes|dataset: Dated genomes
+      samples: Sample table
+      filters|keep: Samples to find markers in
+    state:
+      genotypes: {kind: single}
+      advanced: {report: false}
+  Other samples:
+    doc: The samples that make the panel.
+    tool_id: tps_prepare
+    tool_version: 0.1.0+galaxy0
+    in:
+      genotypes|dataset: Dated genomes
+      samples: Sample table
+      filters|remove: Samples to find markers in
+    state:
+      genotypes: {kind: single}
+      advanced: {report: false}
+  Find markers:
+    doc: Tests each SNP against date.
+    tool_id: tps_tims
+    tool_version: 0.1.0+galaxy0
+    in:
+      genotypes|dataset: Listed samples/prepared
+      samples: Listed samples/prepared_samples
+    state:
+      genotypes: {kind: single}
+  Calibrate:
+    doc: Builds a panel on the markers alone.
+    tool_id: tps_calibrate
+    tool_version: 0.1.0+galaxy0
+    in:
+      genotypes|dataset: Other samples/prepared
+      samples: Other samples/prepared_samples
+      advanced|markers: Find markers/tims
+      advanced|runs: Runs of the published method
+    state:
+      genotypes: {kind: single}
+  Date:
+    doc: Uses the panel's SNPs, which are the markers.
+    tool_id: tps_date
+    tool_version: 0.1.0+galaxy0
+    in:
+      genotypes|dataset: Samples to date
+      panel|dataset: Calibrate/panel
+    state:
+      genotypes: {kind: single}
+      panel: {source: history}
