@@ -68,3 +68,12 @@ def test_a_pseudo_haploid_call_is_one_allele_of_evidence():
     likelihoods, alleles = log_likelihoods(genotypes, np.array([[0.8], [0.4]]), np.array([1, 2, 2]))
     assert np.exp(likelihoods[:, 0]) == pytest.approx([0.8 * 0.6, 0.8**2, 0.8 * 0.2 * 0.6**2])
     assert alleles.tolist() == [2, 2, 4]
+
+
+@pytest.mark.parametrize("method", CLASSIFIERS)
+def test_a_reference_from_its_populations_only_site_is_not_assigned(method):
+    rng = np.random.default_rng(3)
+    genotypes, samples = labelled(*draw(rng, drifted(rng, 300, [0.2] * 3), 4), site=list("abcdefghiiii"))
+    table = classify_samples(genotypes, samples=samples, method=method, k=2)
+    assert (table["status"] == "only_site").tolist() == [False] * 8 + [True] * 4
+    assert set(table["population"][8:]) == {""}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from tps_galaxy.components.held_out import components_without
 from tps_galaxy.errors import InputError, require_choice
@@ -45,6 +46,7 @@ class _Choice:
     sets: dict[str, Ints]
 
 
+@threadpool_limits.wrap(limits=1)
 def evaluate_aims(
     genotypes: Genotypes,
     *,

@@ -4,6 +4,7 @@ import logging
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from tps_galaxy.errors import InputError, require_choice
 from tps_galaxy.genotypes.arrays import Floats, Ints
@@ -27,6 +28,7 @@ _DEFAULT_COUNTS = (100, 15_000)
 _LEAST_CALL_RATE = 0.1
 
 
+@threadpool_limits.wrap(limits=1)
 def select_aims(
     genotypes: Genotypes,
     *,

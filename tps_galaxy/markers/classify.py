@@ -4,10 +4,11 @@ import logging
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from tps_galaxy.components.held_out import components_without
 from tps_galaxy.errors import InputError, require_choice
-from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
+from tps_galaxy.genotypes.arrays import Floats, Strings
 from tps_galaxy.genotypes.counts import SampleCounts, count_calls
 from tps_galaxy.genotypes.harmonise import harmonise
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -15,7 +16,7 @@ from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.markers.likelihood_classifier import fit_likelihood
-from tps_galaxy.markers.populations import Populations, label_populations, share_snps
+from tps_galaxy.markers.populations import label_populations, share_snps
 from tps_galaxy.markers.profile_classifier import fit_components, fit_profiles, shares_at
 from tps_galaxy.work import track
 
@@ -28,6 +29,7 @@ MOST_MISFIT = 2.5
 _FOLDS = 5
 
 
+@threadpool_limits.wrap(limits=1)
 def classify_samples(
     genotypes: Genotypes,
     *,
@@ -43,9 +45,11 @@ def classify_samples(
     """Assign each sample to a population. Returns one row per sample, in input order.
 
     The references are the samples of `references`, or else of `genotypes`, that have a `population`. A sample
-    that is itself a reference is assigned without its site. Give `markers` here and leave the references
-    whole. `likelihood` gives probabilities and may answer `none_of_these`. `profile` (Esposito et al. 2018)
-    gives the distances between profiles, on `components` or on `k` components fitted to the references.
+    that is itself a reference is assigned without its site, if its population has another. Give `markers`
+    here and leave the references whole.
+
+    `likelihood` gives probabilities and may answer `none_of_these`. `profile` (Esposito et al. 2018) gives
+    the distances between profiles, on `components` or on `k` components fitted to the references.
 
     >>> from tps_galaxy import simulate_transect
     >>> transect = simulate_transect(60, snps=500)
@@ -65,18 +69,19 @@ def classify_samples(
     own_row = pd.Index(known.genotypes.ids).get_indexer(queries.ids)
     folds = known.site_folds(_FOLDS, seed=seed)
     fold_of = np.where(own_row < 0, -1, folds[own_row])
-    _count_lone_references(known, folds, own_row[own_row >= 0])
+    lone = (own_row >= 0) & ~known.testable(folds)[own_row]
     if markers is not None and (own_row >= 0).any():
         log.info("The references' own results are optimistic if the markers were chosen on them")
     evidence = np.full((queries.n_samples, len(known.names)), np.nan)
     misfit = np.full(queries.n_samples, np.nan)
     given = {-1: components}
-    if components is not None and (own_row >= 0).any():
+    if components is not None and (fold_of[~lone] >= 0).any():
         given |= enumerate(
             components_without(known.genotypes, components=components, folds=folds, threads=threads)
         )
-    for fold in track(np.unique(fold_of), "Classifying", len(np.unique(fold_of))):
-        training, asked = known if fold < 0 else known.take(folds != fold), fold_of == fold
+    needed = np.unique(fold_of[~lone])
+    for fold in track(needed, "Classifying", len(needed)):
+        training, asked = known if fold < 0 else known.take(folds != fold), (fold_of == fold) & ~lone
         cells = np.ix_(asked, np.isin(known.names, training.names))
         if method == "likelihood":
             classifier = fit_likelihood(training, snps=snps, seed=seed)
@@ -91,21 +96,11 @@ def classify_samples(
             )
 
     table = _tabulate(queries.ids, known.names, evidence, misfit if method == "likelihood" else None, calls)
+    table.loc[lone, "status"] = "only_site"
     stated = np.where(own_row < 0, "", known.samples.text("population")[own_row])
     table.insert(table.columns.get_loc("snps_used") + 1, "stated_population", stated)
     log.info(", ".join(f"{count:,} {status}" for status, count in table["status"].value_counts().items()))
     return table
-
-
-def _count_lone_references(known: Populations, folds: Ints, asked: Ints) -> None:
-    if len(asked) and not folds.any():
-        raise InputError(
-            f"{known.samples.source}: all references are from one site, so none can be classified without "
-            "it; give them apart from the samples, with --references"
-        )
-    lone = (~known.testable(folds))[asked].sum()
-    if lone:
-        log.info(f"{lone:,} references cannot be assigned to their own population: it has no other site")
 
 
 def _tabulate(
@@ -135,7 +130,7 @@ def _tabulate(
         "snps_used": calls.called,
     }
     if misfit is not None:
-        columns["nearest_population"] = np.where(covered, names[ranked[:, 0]], "")
+        columns["nearest_population"] = np.where(np.isfinite(best), names[ranked[:, 0]], "")
         columns["misfit"] = np.where(covered, misfit, np.nan).round(2)
     columns |= {f"{measure}:{name}": column for name, column in zip(names, evidence.T, strict=True)}
     return pd.DataFrame(columns).round(4)

@@ -16,11 +16,8 @@ def centred(calls: Bytes) -> Floats:
 
 def leading_axes(gram: Floats, count: int) -> tuple[Floats, Floats]:
     """From samples' inner products: the top singular values, and the vectors, shape (samples, count)."""
-    from scipy.linalg import eigh
-
-    size = len(gram)
-    squares, vectors = eigh(gram, subset_by_index=(max(0, size - count), size - 1))
-    return np.sqrt(squares[::-1].clip(min=0)), vectors[:, ::-1]
+    squares, vectors = np.linalg.eigh(gram)
+    return np.sqrt(squares[::-1][:count].clip(min=0)), vectors[:, ::-1][:, :count]
 
 
 def plot_of(gram: Floats) -> Floats:

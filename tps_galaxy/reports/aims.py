@@ -8,7 +8,13 @@ from tps_galaxy.io.output import FilePath
 from tps_galaxy.markers.classify import FEWEST_SNPS, LEAST_PROBABILITY, MOST_MISFIT
 from tps_galaxy.reports.pages import BLUE, GREY, ORANGE, RED, SKY, draw_table, open_report, shorten
 
-_STATUS_COLOURS = {"ok": BLUE, "ambiguous": ORANGE, "none_of_these": RED, "low_coverage": GREY}
+_STATUS_COLOURS = {
+    "ok": BLUE,
+    "ambiguous": ORANGE,
+    "none_of_these": RED,
+    "low_coverage": GREY,
+    "only_site": SKY,
+}
 _MOST_POPULATIONS = 25
 _TABLE_ROWS = 25
 
@@ -41,11 +47,14 @@ def write_classification_report(table: pd.DataFrame, path: FilePath) -> None:
     measure = "probability" if "probability" in table else "distance"
     meanings = {
         "probability": f"ambiguous: the likeliest population has a probability under {LEAST_PROBABILITY}. "
-        f"none_of_these: the sample lies over {MOST_MISFIT:g} standard deviations from it. A sample of a "
+        f"none_of_these: the sample has a misfit of over {MOST_MISFIT:g} to it. A sample of a "
         "population that is not among the references, but close to one that is, is assigned to that one.",
         "distance": "This method always names the nearest population, however far away it is.",
     }
-    caption = f"{meanings[measure]} low_coverage: fewer than {FEWEST_SNPS} SNPs."
+    caption = (
+        f"{meanings[measure]} low_coverage: fewer than {FEWEST_SNPS} SNPs. only_site: a reference "
+        "whose population has no other site to test it against."
+    )
     title = f"Populations of {len(table):,} sample{'s' * (len(table) > 1)}"
     with open_report(path) as report, report.page(title, caption) as figure:
         top, bottom = figure.subfigures(2, squeeze=False).flat
