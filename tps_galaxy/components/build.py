@@ -11,10 +11,10 @@ from tps_galaxy.components.candidates import Candidates
 from tps_galaxy.components.cohort import choose_cohort, choose_snps, usable_samples
 from tps_galaxy.components.periods import component_periods, oldest_first
 from tps_galaxy.components.refinement import of_local_ancestry, refine
-from tps_galaxy.components.scores import dating_error
+from tps_galaxy.components.scores import dating_errors
 from tps_galaxy.components.selection import Choice, Groups, select_by_hand, select_temporal
 from tps_galaxy.errors import InputError
-from tps_galaxy.genotypes.arrays import Ints
+from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise import usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -97,15 +97,15 @@ def build_components(
     fits = sweep_ancestry(cohort, ks=ks, engine=engine, seed=seed, threads=threads)
     swept = Candidates.of(fits, cohort=samples.take(members), sites=sites[members])
 
-    def error_of(groups: Groups) -> float:
-        return dating_error(
+    def errors_of(groups: Groups) -> Floats:
+        return dating_errors(
             swept.project(jury, groups, threads).shares, dates=dates[judges], sites=sites[judges]
         )
 
     choice = (
         select_by_hand(swept, keep)
         if keep
-        else select_temporal(swept, min_score=min_score, error_of=error_of)
+        else select_temporal(swept, min_score=min_score, errors_of=errors_of)
     )
     local = of_local_ancestry(thinned, swept=swept, choice=choice, threads=threads)
     rough = swept.project(thinned, choice.groups, threads)

@@ -36,7 +36,7 @@ def components_from_genomes(genotypes: Genotypes, *, labels: Strings | None = No
     if not 2 <= len(names) <= min(_MOST_LABELS, genotypes.n_samples - 1):
         raise InputError(
             f"{genotypes.source}: its {genotypes.n_samples:,} genomes have {len(names):,} labels"
-            f" ({examples(names)}); each of 2 to {_MOST_LABELS} components needs one label for all its genomes"
+            f" ({examples(names)}); each of 2 to {_MOST_LABELS} components needs a label for its genomes"
         )
     if (groups < 0).any():
         log.info(f"{(groups < 0).sum():,} genomes have no label and were left out")

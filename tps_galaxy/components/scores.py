@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from tps_galaxy.components.periods import neighbour_weights
 from tps_galaxy.genotypes.arrays import Floats, Ints
@@ -11,8 +10,7 @@ from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import to_cartesian
 
 _LEAST_SITES = 4
-# Two samples are of one period if their dates are among this share of the closest pairs.
-_COEVAL_PAIRS = 0.2
+_LEAST_CARRIERS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +34,7 @@ class Scores:
 def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores:
     """Cross-validated R² of Nadaraya-Watson regressions of shares (samples, components) on date and on place.
 
-    Each sample is predicted from other sites only, and every site weighs the same. By place it is also
+    Each sample is predicted from other sites only, and a site counts as the root of its size. By place it is also
     predicted from other periods only: what is geographic stays in its place as time passes. Where few samples
     have coordinates, the country is the place.
     """
@@ -47,19 +45,19 @@ def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores
     else:
         placed, apart = named, (countries[named, None] != countries[named]).astype(float)
     gaps = np.abs(dates[:, None] - dates)
-    coeval = gaps[placed][:, placed] < np.quantile(gaps, _COEVAL_PAIRS)
+    coeval = gaps[placed][:, placed] < np.median(gaps)
     return Scores(
         time=_explained(shares, gaps, sites),
         place=_explained(shares[placed], np.where(coeval, np.inf, apart), sites[placed]),
-        spread=_spread(shares, dates, sites),
+        spread=_spread(shares, dates),
     )
 
 
-def dating_error(shares: Floats, *, dates: Floats, sites: Ints) -> float:
-    """The mean error, in years, of dates predicted from similar profiles at other sites."""
+def dating_errors(shares: Floats, *, dates: Floats, sites: Ints) -> Floats:
+    """Each site's part of the mean error, in years, of dates predicted from similar profiles at other sites."""
     dates = _drawn_in(dates)
     predicted, _ = _from_other_sites(dates, _distances(shares), sites)
-    return float(np.abs(predicted - dates).mean())
+    return np.bincount(sites, np.abs(predicted - dates))[np.unique(sites)] / len(dates)
 
 
 def _drawn_in(dates: Floats) -> Floats:
@@ -67,19 +65,16 @@ def _drawn_in(dates: Floats) -> Floats:
     return np.clip(dates, *np.quantile(dates, [0.05, 0.95]))
 
 
-def _spread(shares: Floats, dates: Floats, sites: Ints) -> Floats:
-    """The mean gap between the dates of two carrier sites, over that between any two sites.
+def _spread(shares: Floats, dates: Floats) -> Floats:
+    """The mean gap between two carriers' dates over that between any two samples'; 1 where carriers are few.
 
-    A site is a carrier by as much as its share passes the midpoint between the mean and the highest.
+    A carrier's share is past the midpoint between the mean and the highest.
     """
-    by_site = pd.DataFrame(shares).assign(date=_drawn_in(dates)).groupby(sites).mean()
-    gaps = _distances(by_site.pop("date").to_numpy()[:, None])
-    weights = np.maximum(by_site - (by_site.mean() + by_site.max()) / 2, 1e-12).to_numpy(copy=True)
-    weights /= weights.sum(axis=0)
-    two_sites = 1 - (weights**2).sum(axis=0)
-    ratio = (weights * (gaps @ weights)).sum(axis=0) / np.maximum(two_sites * gaps.mean(), 1e-9)
-    # A component that rests on one site has no spread to measure.
-    return np.where((two_sites > 0.25) & gaps.any(), ratio, 1)
+    gaps = _distances(_drawn_in(dates)[:, None])
+    carriers = (shares > (shares.mean(axis=0) + shares.max(axis=0)) / 2).astype(float)
+    count = carriers.sum(axis=0)
+    ratio = (carriers * (gaps @ carriers)).sum(axis=0) / np.maximum(count * (count - 1) * gaps.mean(), 1e-9)
+    return np.where((count > max(2, _LEAST_CARRIERS * len(dates))) & gaps.any(), ratio, 1)
 
 
 def _distances(points: Floats) -> Floats:
@@ -97,10 +92,10 @@ def _explained(shares: Floats, distances: Floats, sites: Ints) -> Floats:
 
 
 def _from_other_sites(values: Floats, distances: Floats, sites: Ints) -> tuple[Floats, Floats]:
-    """Each sample's value as its neighbours at other sites predict it, and its weight in a mean over sites."""
+    """Each sample's value as its neighbours at other sites predict it, and its weight in a mean."""
     if len(np.unique(sites)) < _LEAST_SITES:
         sites = np.arange(len(sites))
-    weights = 1 / np.bincount(sites)[sites]
+    weights = 1 / np.sqrt(np.bincount(sites)[sites])
     elsewhere = np.where(sites[:, None] == sites, np.inf, distances)
     kernel = neighbour_weights(elsewhere, int(np.sqrt(len(sites))))
     kernel = np.where(kernel.any(axis=1, keepdims=True), kernel, 1) * weights

@@ -8,16 +8,16 @@ import numpy as np
 
 from tps_galaxy.components.candidates import Candidates, Group
 from tps_galaxy.errors import InputError, examples
+from tps_galaxy.genotypes.arrays import Floats
 
-_LEAST_R2 = 0.05
+_LEAST_R2, _CLEAR_R2 = 0.05, 0.15
 # A candidate whose carriers are this close in date marks a period, however few sites they come from.
-_ONE_PERIOD = 0.4
+_ONE_PERIOD = 0.7
 _LEAST_KEPT = 2
 _ALIKE_THROUGH_TIME = 0.9
 _ALIKE_GENETICALLY = 0.5
 _MIXTURE_R2 = 0.8
-# Changes in the dating error that are smaller than this share of it are taken for noise.
-_ERROR_NOISE = 0.03
+_SLIGHT_GAIN = 0.03
 
 Groups = tuple[Group, ...]
 
@@ -48,40 +48,62 @@ def select_by_hand(candidates: Candidates, names: Sequence[str]) -> Choice:
     )
 
 
+class _Judge:
+    """Compares sets of components by their dating errors."""
+
+    def __init__(self, errors_of: Callable[[Groups], Floats]) -> None:
+        self._by_site = cache(errors_of)
+
+    def error(self, groups: Groups) -> float:
+        return float(self._by_site(groups).sum())
+
+    def beats(self, first: Groups, second: Groups) -> bool:
+        """Whether the gain is more than slight, and more than two standard errors over sites."""
+        gains = self._by_site(second) - self._by_site(first)
+        return bool(
+            gains.sum() > max(_SLIGHT_GAIN * self.error(second), 2 * gains.std() * np.sqrt(len(gains)))
+        )
+
+
 def select_temporal(
-    candidates: Candidates, *, min_score: float, error_of: Callable[[Groups], float]
+    candidates: Candidates, *, min_score: float, errors_of: Callable[[Groups], Floats]
 ) -> Choice:
-    """In each fit, drop what doesn't follow time and merge near-duplicates. Take the fit that then dates best,
-    and prune it by backward elimination. `error_of` gives the dating error of a set of components.
+    """In each fit, drop what doesn't follow time and merge near-duplicates; take one fit, and prune it.
+
+    Of the fits that date no worse than the best, the one with most clearly temporal components is taken, then
+    the smallest. `errors_of` gives each site's part of the dating error of a set of components.
     """
-    error = cache(error_of)
-    unfit = _not_temporal(candidates, min_score)
+    judge, unfit = _Judge(errors_of), _not_temporal(candidates, min_score)
     fits = {int(k): _groups_of_fit(candidates, k, set(unfit)) for k in np.unique(candidates.ks)}
     sound = {
         k: groups for k, groups in fits.items() if not any(group[0] in unfit for group in groups)
     } or fits
-    least = min(map(error, sound.values()))
-    best = next(k for k, groups in sound.items() if error(groups) <= least * (1 + _ERROR_NOISE))
-    kept, verdicts = _eliminate(candidates, fits[best], error)
+    leader = min(sound.values(), key=judge.error)
+    best = max(
+        (k for k, groups in sound.items() if not judge.beats(leader, groups)),
+        key=lambda k: sum(candidates.scores.time[group[0]] >= _CLEAR_R2 for group in fits[k]),
+    )
+    kept, verdicts = _eliminate(candidates, fits[best], judge)
     for first, *others in kept:
-        why = "it marks one period" if candidates.scores.spread[first] <= _ONE_PERIOD else "it follows time"
+        why = "it follows time" if candidates.scores.time[first] >= _LEAST_R2 else "it marks one period"
         verdicts[first] = ("kept", "too few follow time, and it comes closest" if first in unfit else why)
         verdicts |= dict.fromkeys(others, ("merged", f"a near-duplicate of {candidates.names[first]}"))
     for number, k in enumerate(candidates.ks):
         twin = next((group[0] for group in kept if _alike(candidates, number, group[0])), None)
-        beaten = f"K = {k} dates to {error(fits[k]):,.0f} years, K = {best} to {error(fits[best]):,.0f}"
-        outcome = (
-            ("other_fit", beaten if k in sound else f"too few components of K = {k} follow time")
-            if twin is None
-            else ("duplicate", f"a near-duplicate of {candidates.names[twin]}")
-        )
+        if twin is not None:
+            outcome = ("duplicate", f"a near-duplicate of {candidates.names[twin]}")
+        elif k in sound:
+            errors = f"{judge.error(fits[k]):,.0f} years against {judge.error(fits[best]):,.0f}"
+            outcome = ("other_fit", f"K = {k} does not clearly beat K = {best}: {errors}")
+        else:
+            outcome = ("other_fit", f"too few components of K = {k} follow time")
         verdicts.setdefault(number, unfit.get(number, outcome))
     return Choice(kept, verdicts)
 
 
 def _not_temporal(candidates: Candidates, min_score: float) -> dict[int, tuple[str, str]]:
     scores = candidates.scores
-    geographic = (scores.temporal < min_score) & (scores.place >= _LEAST_R2)
+    geographic = (scores.temporal < min_score) & (scores.place >= _CLEAR_R2)
     dateless = (scores.temporal < min_score) | (scores.time < _LEAST_R2)
     return {
         int(number): ("geographic", "it follows place rather than time")
@@ -113,7 +135,7 @@ def _groups_of_fit(candidates: Candidates, k: int, unfit: set[int]) -> Groups:
 
 
 def _eliminate(
-    candidates: Candidates, kept: Groups, error: Callable[[Groups], float]
+    candidates: Candidates, kept: Groups, judge: _Judge
 ) -> tuple[Groups, dict[int, tuple[str, str]]]:
     """A component that is a mixture of the others goes unless it helps; any other, only if it harms."""
     from scipy.optimize import nnls
@@ -125,12 +147,12 @@ def _eliminate(
             rest = tuple(other for other in kept if other != group)
             unexplained = nnls(candidates.directions(rest), candidates.directions([group])[:, 0])[1] ** 2
             mixture = 1 - unexplained >= _MIXTURE_R2
-            if error(rest) < error(kept) * (1 + _ERROR_NOISE if mixture else 1 - _ERROR_NOISE):
-                trials.append((error(rest), group, rest, mixture))
+            if judge.beats(rest, kept) or (mixture and not judge.beats(kept, rest)):
+                trials.append((judge.error(rest), group, rest, mixture))
         if not trials:
             break
         _, group, rest, mixture = min(trials)
-        change = f"dates err by {error(kept):,.0f} years with it, {error(rest):,.0f} without"
+        change = f"dates err by {judge.error(kept):,.0f} years with it, {judge.error(rest):,.0f} without"
         verdicts |= dict.fromkeys(
             group, ("eliminated", f"a mixture of others; {change}" if mixture else change)
         )

@@ -146,6 +146,8 @@ def _fold_components(
 def _joined(predicted: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:
     """Model by model, each sample's prediction beside what is known of it."""
     table = predicted[["id", *MODEL, "status", *_NUMBERS, "same_country_and_period"]]
-    table = table.astype(dict.fromkeys(_NUMBERS, float)).fillna({"status": "no_panel", "same_country_and_period": ""})
+    table = table.astype(dict.fromkeys(_NUMBERS, float)).fillna(
+        {"status": "no_panel", "same_country_and_period": ""}
+    )
     order = np.lexsort((table["id"].to_numpy(), table.groupby(MODEL, sort=False).ngroup()))
     return table.iloc[order].merge(facts, on="id", how="left")

@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from tps_galaxy.evaluation.dates import DatingEvaluation
 from tps_galaxy.io.output import FilePath
-from tps_galaxy.reports.pages import BLUE, GREEN, GREY, ORANGE, RED, Report, draw_table, open_report, shorten
+from tps_galaxy.reports.pages import BLUE, GREEN, GREY, ORANGE, Report, draw_table, open_report, shorten
 
 _COLOUR_OF = {"ensemble": BLUE, "genome_only": GREEN, "published": ORANGE, "location": GREY}
 _DIVISIONS = {
@@ -73,8 +73,8 @@ def _summary_page(report: Report, summary: pd.DataFrame) -> None:
         " the median. The interval score is the width plus 40 times any miss; lower is better. Median date,"
         " location and random profiles are null models, which know nothing of the genome."
     )
-    with report.page("Held-out accuracy", caption, height=0.25 + 0.035 * len(summary)) as figure:
-        top, bottom = figure.subfigures(2)
+    with report.page("Held-out accuracy", caption, height=0.25 + 0.04 * len(summary)) as figure:
+        top, bottom = figure.subfigures(2, height_ratios=[3, 2])
         errors, coverage = top.subplots(1, 2, sharey=True)
         for method, own in summary.groupby("method"):
             _dots(errors, own, "median_error", own.index, _COLOUR_OF.get(method, GREY))
@@ -91,13 +91,13 @@ def _summary_page(report: Report, summary: pd.DataFrame) -> None:
 
 
 def _scatter_page(report: Report, scored: pd.DataFrame) -> None:
-    caption = "Each scored sample, dated without its fold. Red: the 95% interval misses the stated date."
+    caption = "Each scored sample, dated without its fold. Black: the 95% interval misses the stated date."
     with report.page("Predicted against known dates", caption, height=0.72) as figure:
         panels = figure.subplots(2, 2, sharex=True, sharey=True)
         for axes, (method, colour) in zip(panels.ravel(), _COLOUR_OF.items(), strict=True):
             own = scored[scored["method"] == method].dropna(subset="date_bp")
             known, faint = own["stated_date_bp"], min(0.4, 60 / max(len(own), 1))
-            shade = np.where(known.between(own["min_95_bp"], own["max_95_bp"]), colour, RED).tolist()
+            shade = np.where(known.between(own["min_95_bp"], own["max_95_bp"]), colour, "black").tolist()
             axes.vlines(
                 known, own["min_95_bp"], own["max_95_bp"], color=colour, alpha=faint, lw=0.6, rasterized=True
             )
