@@ -30,7 +30,7 @@ class World:
 
 def simulate_world(geography, *, sites=80, snps=2500, seed=1):
     """Three peoples follow each other everywhere. Two more stay in the west and the east at all times, as a
-    `cline` that takes up to 60% of a genome, or as unmixed `enclaves`. Each site has three pseudo-haploid dead.
+    `cline` of up to 60% of a genome, or as unmixed `enclaves`. Each site has three pseudo-haploid dead.
     """
     rng = np.random.default_rng(seed)
     site = np.repeat(np.arange(sites), 3)

@@ -42,7 +42,7 @@ def components_from_genomes(genotypes: Genotypes, *, labels: Strings | None = No
         log.info(f"{(groups < 0).sum():,} genomes have no label and were left out")
     genotypes = usable_snps(genotypes)
     counted, total = allele_counts(genotypes, groups, count_calls(genotypes).ploidy)
-    known = total.all(axis=1)
+    known = total.min(axis=1) > 0
     if not known.any():
         raise InputError(f"{genotypes.source}: no SNP has a call under every label")
     if not known.all():

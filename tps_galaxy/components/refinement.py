@@ -31,7 +31,7 @@ def of_local_ancestry(thinned: Genotypes, *, swept: Candidates, choice: Choice, 
         return np.zeros(thinned.n_samples, dtype=bool)
     k = np.bincount(swept.ks, geographic * swept.scores.place * swept.shares.mean(axis=0)).argmax()
     fit = np.flatnonzero(swept.ks == k)
-    profiles = swept.project(thinned, [(number,) for number in fit], threads)
+    profiles = swept.project(thinned, [(number,) for number in fit.tolist()], threads)
     shares = np.nan_to_num(profiles.shares) @ geographic[fit]
     local = shares > max(_LOCAL_SHARE, np.median(shares))
     if local.any():

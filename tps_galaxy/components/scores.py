@@ -34,9 +34,9 @@ class Scores:
 def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores:
     """Cross-validated R² of Nadaraya-Watson regressions of shares (samples, components) on date and on place.
 
-    Each sample is predicted from other sites only, and a site counts as the root of its size. By place it is also
-    predicted from other periods only: what is geographic stays in its place as time passes. Where few samples
-    have coordinates, the country is the place.
+    Each sample is predicted from other sites only, and a site counts as the root of its size. By place
+    it is also predicted from other periods only: what is geographic stays put as time passes. Where few
+    samples have coordinates, the country is the place.
     """
     dates, countries = samples.numbers("date_bp"), samples.text("country")
     placed, named = np.isfinite(samples.places).all(axis=1), countries != ""
@@ -54,7 +54,7 @@ def score_components(shares: Floats, *, samples: Samples, sites: Ints) -> Scores
 
 
 def dating_errors(shares: Floats, *, dates: Floats, sites: Ints) -> Floats:
-    """Each site's part of the mean error, in years, of dates predicted from similar profiles at other sites."""
+    """Each site's part of the mean error, in years, of dates taken from like profiles at other sites."""
     dates = _drawn_in(dates)
     predicted, _ = _from_other_sites(dates, _distances(shares), sites)
     return np.bincount(sites, np.abs(predicted - dates))[np.unique(sites)] / len(dates)

@@ -114,7 +114,7 @@ def _not_temporal(candidates: Candidates, min_score: float) -> dict[int, tuple[s
 
 
 def _alike(candidates: Candidates, first: int, second: int) -> bool:
-    """Whether two candidates rise and fall together and are genetically close, as halves of one people are."""
+    """Whether two candidates rise and fall together and are genetically close, like halves of a people."""
     return bool(
         candidates.likeness_through_time[first, second] >= _ALIKE_THROUGH_TIME
         and candidates.genetic_likeness[first, second] >= _ALIKE_GENETICALLY

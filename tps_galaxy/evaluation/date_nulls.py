@@ -1,4 +1,4 @@
-"""Dates that owe nothing to the genome. Each function returns a date and its 95% bounds: shape (3, queries)."""
+"""Dates that owe nothing to the genome. Each function gives date and its 95% bounds: shape (3, queries)."""
 
 import numpy as np
 

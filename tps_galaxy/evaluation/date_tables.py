@@ -84,7 +84,8 @@ def relatives_gaps(predictions: pd.DataFrame) -> pd.DataFrame:
 def _mean_gap(dates: pd.Series) -> float:
     ordered: Floats = np.sort(dates.dropna().to_numpy(float))
     count = len(ordered)
-    return ordered @ np.arange(1 - count, count, 2) / (count * (count - 1) / 2) if count > 1 else np.nan
+    pairs = count * (count - 1) / 2
+    return float(ordered @ np.arange(1 - count, count, 2) / pairs) if pairs else np.nan
 
 
 def rank_conflicts(predictions: pd.DataFrame) -> pd.DataFrame:

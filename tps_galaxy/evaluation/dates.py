@@ -88,6 +88,8 @@ def evaluate_dating(
     fold_of, names = make_folds(samples, sites=sites, by=folds_by, count=folds, seed=seed)
     design = f"{scored.sum():,} of {len(samples):,} samples scored, in {len(names)} folds by {folds_by}."
     log.info(design)
+    if profiles:
+        log.info("Profiles are taken as given; if these samples helped fit their components, use --genotypes")
     if (pd.Series(fold_of).groupby(sites).nunique() > 1).any():
         design += " Sites are split between folds, so these figures flatter what a new site would get."
         log.info("Sites are split between folds, so the figures flatter what a new site would get")

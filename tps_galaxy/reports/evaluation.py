@@ -74,7 +74,7 @@ def _summary_page(report: Report, summary: pd.DataFrame) -> None:
         " location and random profiles are null models, which know nothing of the genome."
     )
     with report.page("Held-out accuracy", caption, height=0.25 + 0.04 * len(summary)) as figure:
-        top, bottom = figure.subfigures(2, height_ratios=[3, 2])
+        top, bottom = figure.subfigures(2, squeeze=False, height_ratios=[3, 2]).ravel()
         errors, coverage = top.subplots(1, 2, sharey=True)
         for method, own in summary.groupby("method"):
             _dots(errors, own, "median_error", own.index, _COLOUR_OF.get(method, GREY))
@@ -152,7 +152,7 @@ def _conflicts_page(report: Report, conflicts: pd.DataFrame) -> None:
         }
     )
     caption = (
-        f"Of {len(conflicts):,} stated dates, about {0.01 * len(conflicts):,.0f} would have p under 0.01 by chance."
+        f"Of {len(conflicts):,} stated dates, one in a hundred may have p under 0.01 by chance."
         " A conflict may be a wrong date, a migrant, contamination or a gap in the panel."
     )
     with report.page("Stated dates that conflict most with the genome", caption, height=0.8) as figure:
