@@ -158,7 +158,9 @@ def _from_genotypes(
     held_out = hold_out_profiles(
         genotypes, components=components, references=references, folds=folds, seed=seed, threads=threads
     )
-    scorer, scores = fit_scorer(genotypes, references, frequencies=frequencies, seed=seed, threads=threads)
+    scorer, scores = fit_scorer(
+        genotypes, references, frequencies=frequencies, shares=held_out.shares[0], seed=seed, threads=threads
+    )
     some = np.arange(0, len(references), -(-len(references) // 256))
     power = scorer.score(genotypes.take(samples=some).packed(), len(some))[1]
     ladder = thinned_scores(scores, scorer.noise, references, seed)
@@ -199,7 +201,7 @@ def _fit_profile_model(found: _Evidence, seed: int, threads: int | None) -> Prof
 def _held_out_dates(
     ensemble: Ensemble, features: Floats, references: References, threads: int | None
 ) -> Floats:
-    """Each reference's 95% interval about its median, without and with its place: shape (2, references, 3)."""
+    """Each reference's median and 95% interval, without and with its place: shape (2, references, 3)."""
     queries = Queries(features, references.snps, references.places, np.arange(len(references)))
 
     def date(part: slice) -> Floats:

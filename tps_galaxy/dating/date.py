@@ -81,8 +81,8 @@ def date_samples(
     def date_batch(rows: slice) -> Dates:
         evidence = _examine(given, rows, model, namesakes[rows])
         table, cumulative, genome_only = judge(evidence, facts.take(rows), model, method)
-        distributions = (cdf.astype(np.float32) for cdf in (cumulative, genome_only))
-        return Dates(table, model.references.grid, *distributions, evidence.shares, evidence.neighbours)
+        kept = cumulative.astype(np.float32), genome_only.astype(np.float32)
+        return Dates(table, model.references.grid, *kept, evidence.shares, evidence.neighbours)
 
     batches = list(
         parallel_map(date_batch, _batches(len(facts), model, threads), threads=threads, label="Dating")
@@ -118,8 +118,8 @@ def _batches(samples: int, model: Model, threads: int | None) -> list[slice]:
 def _matched_genotypes(genotypes: Genotypes, panel: Panel) -> Genotypes:
     if panel.model.genotypes is None:
         raise InputError(
-            f"{panel.source}: this panel was built from profiles, so it cannot date genotypes: run 'tps project' "
-            "with the components behind those profiles, and date the result with --profiles"
+            f"{panel.source}: this panel was built from profiles, so it cannot date genotypes: "
+            "run 'tps project' with the components behind those profiles, and date the result with --profiles"
         )
     return harmonise(genotypes, panel.model.genotypes.components.variants).genotypes
 
@@ -133,8 +133,8 @@ def _matched_profiles(profiles: Profiles, panel: Panel) -> Profiles:
         )
     if sorted(profiles.names) != sorted(names):
         raise InputError(
-            f"{profiles.source}: its components ({', '.join(profiles.names)}) are not those of {panel.source} "
-            f"({', '.join(names)})"
+            f"{profiles.source}: its components ({', '.join(profiles.names)}) are not those of "
+            f"{panel.source} ({', '.join(names)})"
         )
     shares = profiles.shares[:, [profiles.names.index(name) for name in names]]
     return Profiles(profiles.ids, names, shares, profiles.snps_used, expected, profiles.source)

@@ -43,7 +43,15 @@ def tails(cdf: Floats, grid: Floats, dates: Floats) -> tuple[Floats, Floats]:
 
 def recalibrate(cdf: Floats, knots: Floats) -> Floats:
     """Bend the probabilities so that each knot becomes the stated probability in its place."""
-    return np.interp(cdf, [0, *knots, 1], [0, *STATED_PROBABILITIES, 1])
+    raw, bent = _logit(cdf), _logit(STATED_PROBABILITIES) - _logit(knots)
+    calibrated = 1 / (1 + np.exp(-raw - np.interp(raw, _logit(knots), bent)))
+    calibrated[:, -1] = 1
+    return calibrated
+
+
+def _logit(probabilities: Floats) -> Floats:
+    inside = np.clip(probabilities, 1e-12, 1 - 1e-12)
+    return np.log(inside / (1 - inside))
 
 
 def weighted_quantile(values: Floats, weights: Floats, probabilities: Floats | float) -> Floats:

@@ -23,14 +23,18 @@ _PRIOR_SHARE = 0.004
 
 @dataclass(frozen=True, eq=False)
 class Judges:
-    """`sharpness` and `nearness` are the kernel's powers of genetic and geographic distance.
+    """The kernel measures genetic distance through `lens`, a linear map of the features.
 
-    `knots` are the raw probabilities that proved, on held-out sites, to mean the stated ones.
+    `sharpness` and `nearness` are its powers of genetic and geographic distance.
+    `blur` scales the leeway about each reference's date. `knots` are the raw probabilities that proved, on
+    held-out sites, to mean the stated ones.
     """
 
     forest: Forest
+    lens: Floats
     sharpness: float
     nearness: float
+    blur: float
     knots: Floats
 
 
@@ -47,7 +51,7 @@ class Rung:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """Rungs from the most SNPs to the fewest. Below `least_snps`, a genome says next to nothing of its date."""
+    """Rungs from the most SNPs to the fewest. Below `least_snps`, a genome says next to nothing."""
 
     rungs: tuple[Rung, ...]
     least_snps: float
@@ -75,14 +79,13 @@ def date_distributions(ensemble: Ensemble, queries: Queries, references: Referen
         if not len(rows):
             continue
         served = queries.take(rows)
-        remoteness = genetic_remoteness(served, rung.features, references)
-        cdf = raw_distributions(rung.genome_only, served, remoteness, rung.weights, references)
+        cdf = raw_distributions(rung.genome_only, served, rung.features, rung.weights, references)
         cdf = recalibrate(cdf, rung.genome_only.knots)
         genome_only[rows] += shares[rows, None] * cdf
         placed = np.flatnonzero(np.isfinite(served.places).all(axis=1))
         if rung.with_place is not None and len(placed):
             raw = raw_distributions(
-                rung.with_place, served.take(placed), remoteness[placed], rung.weights, references
+                rung.with_place, served.take(placed), rung.features, rung.weights, references
             )
             cdf[placed] = recalibrate(raw, rung.with_place.knots)
         with_place[rows] += shares[rows, None] * cdf
@@ -102,27 +105,34 @@ def without_own_site(values: Floats, held_out: Ints, references: References) -> 
     return values
 
 
-def genetic_remoteness(queries: Queries, features: Floats, references: References) -> Floats:
-    """log(1 + d²/h²) for each sample and reference, h being the distance to the sample's sixth nearest."""
-    squares = without_own_site(squared_distances(queries.features, features), queries.held_out, references)
-    bandwidth = np.partition(squares, _BANDWIDTH_NEIGHBOUR, axis=1)[:, _BANDWIDTH_NEIGHBOUR, None]
-    return np.log1p(squares / (bandwidth + 1e-4 * features.var(axis=0).sum() + 1e-12))
-
-
 def raw_distributions(
-    judges: Judges, queries: Queries, remoteness: Floats, weights: Floats, references: References
+    judges: Judges, queries: Queries, features: Floats, weights: Floats, references: References
 ) -> Floats:
     """Uncalibrated distributions. Judges with a `nearness` use the places, which must all be known."""
-    features, log_kernel = queries.features, -judges.sharpness * remoteness
-    if judges.nearness:
-        features = np.hstack([features, queries.places])
-        log_kernel += judges.nearness * _log_nearness(queries.places, references)
-    votes = judges.forest.votes(features, weights=weights, held_out=queries.held_out)
-    kernel = np.exp(log_kernel, out=log_kernel) * weights
-    mixture = sum(
-        part * ((1 - _PRIOR_SHARE) / 2 / part.sum(axis=1, keepdims=True)) for part in (kernel, votes)
+    log_kernel = _remoteness(
+        queries.features @ judges.lens, features @ judges.lens, queries.held_out, references
     )
-    return (mixture + _PRIOR_SHARE / weights.sum() * weights) @ references.date_curves
+    log_kernel *= -judges.sharpness
+    seen = queries.features
+    if judges.nearness:
+        seen = np.hstack([seen, queries.places])
+        log_kernel += judges.nearness * _log_nearness(queries.places, references)
+    kernel = np.exp(log_kernel, out=log_kernel)
+    kernel *= weights
+    votes = judges.forest.votes(seen, weights=weights, held_out=queries.held_out)
+    for part in (kernel, votes):
+        part *= (1 - _PRIOR_SHARE) / 2 / part.sum(axis=1, keepdims=True)
+    kernel += votes
+    kernel += _PRIOR_SHARE / weights.sum() * weights
+    return kernel @ references.date_curves(judges.blur)
+
+
+def _remoteness(points: Floats, known: Floats, held_out: Ints, references: References) -> Floats:
+    """log(1 + d²/h²) for each sample and reference, h being the distance to the sample's sixth nearest."""
+    squares = without_own_site(squared_distances(points, known), held_out, references)
+    bandwidth = np.partition(squares, _BANDWIDTH_NEIGHBOUR, axis=1)[:, _BANDWIDTH_NEIGHBOUR, None]
+    squares /= bandwidth + 1e-4 * known.var(axis=0).sum() + 1e-12
+    return np.log1p(squares, out=squares)
 
 
 def _log_nearness(places: Floats, references: References) -> Floats:

@@ -1,39 +1,30 @@
 """Learning the ensemble from references, and calibrating it on their held-out sites."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from tps_galaxy.dating.distribution import (
-    STATED_PROBABILITIES,
-    date_harmonics,
-    quantiles,
-    tails,
-    weighted_quantile,
-)
-from tps_galaxy.dating.ensemble import Ensemble, Judges, Queries, Rung, genetic_remoteness, raw_distributions
+from tps_galaxy.dating.distribution import STATED_PROBABILITIES, date_harmonics
+from tps_galaxy.dating.ensemble import Ensemble, Judges, Rung
 from tps_galaxy.dating.forest import grow_forest
-from tps_galaxy.dating.references import LEAST_REFERENCES, LEAST_SITES, References
+from tps_galaxy.dating.references import LEAST_SITES, References
 from tps_galaxy.dating.thinning import Thinned
-from tps_galaxy.genotypes.arrays import Floats, Ints
-from tps_galaxy.work import chunks, parallel_map
+from tps_galaxy.dating.trials import Trials
+from tps_galaxy.genotypes.arrays import Floats
+from tps_galaxy.work import parallel_map
 
 _HARMONICS = 6
-_SHARPNESSES = (4.0, 6.0, 9.0)
-_NEARNESSES = (0.25, 1.0)
-_MOST_TRIALS = 2000
-_TRIALS_AT_ONCE = 250
+_SHARPNESS, _OTHER_SHARPNESSES = 6.0, (4.0, 9.0)
+_NEARNESS, _OTHER_NEARNESS = 1.0, 0.25
+_OTHER_BLUR = 0.35
+# On fewer sites, choosing among more settings would only fit the trials, and leave the intervals too narrow.
+_LEAST_SITES_TO_CHOOSE = 80
+_LEAST_GAIN = 0.005
+_LENS_PENALTY = 0.002
 # A rung has something to say if its errors are this much smaller than those of always naming the median date.
 _LEAST_SKILL = 0.08
-
-
-@dataclass(frozen=True, eq=False)
-class _Trials:
-    """References dated without their sites, and how much each one's outcome counts."""
-
-    rows: Ints
-    weights: Floats
 
 
 def fit_ensemble(
@@ -57,24 +48,24 @@ def fit_ensemble(
 def _fit_rung(
     thinned: Thinned, references: References, top: Rung | None, seed: int, threads: int | None
 ) -> tuple[Rung, float]:
-    """The kernel's powers are chosen on the top rung, and kept below it."""
     weights = references.weights * thinned.reliability
     targets = date_harmonics(references.dates, references.weights, _HARMONICS) / np.sqrt(
-        np.arange(_HARMONICS) + 1
+        1 + np.arange(_HARMONICS)
     )
-    queries = Queries(thinned.features, references.snps, references.places, np.arange(len(references)))
 
     def fit_judges(placed: bool) -> tuple[Judges, float]:
         features = np.hstack([thinned.features, references.places]) if placed else thinned.features
         forest = grow_forest(features, targets=targets, weights=weights, sites=references.sites, seed=seed)
-        powers = [(sharp, near) for sharp in _SHARPNESSES for near in (_NEARNESSES if placed else (0.0,))]
-        if above := top and (top.with_place if placed else top.genome_only):
-            powers = [(above.sharpness, above.nearness)]
-        candidates = [Judges(forest, *pair, STATED_PROBABILITIES) for pair in powers]
-        trials = _choose_trials(thinned, references, placed, seed)
-        return _best_calibrated(
-            candidates, queries.take(trials.rows), trials, thinned.features, weights, references
-        )
+        plain_lens = np.eye(thinned.features.shape[1])
+        judges = Judges(forest, plain_lens, _SHARPNESS, _NEARNESS * placed, 1.0, STATED_PROBABILITIES)
+        trials = Trials.of(thinned, weights, references, placed=placed, seed=seed)
+        changes: list[dict[str, Any]] = [{"nearness": _OTHER_NEARNESS}] * (placed and top is None)
+        if top is not None:
+            judges = replace(judges, nearness=top.with_place.nearness if placed and top.with_place else 0.0)
+        elif references.sites.max() >= _LEAST_SITES_TO_CHOOSE:
+            changes += [{"lens": _date_lens(thinned.features, references.dates, targets, weights)}]
+            changes += [{"sharpness": other} for other in _OTHER_SHARPNESSES] + [{"blur": _OTHER_BLUR}]
+        return _improved(judges, changes, trials)
 
     enough_places = len(np.unique(references.sites[references.placed])) >= LEAST_SITES
     (genome_only, skill), *others = parallel_map(
@@ -83,46 +74,20 @@ def _fit_rung(
     return Rung(thinned.snps, thinned.features, weights, genome_only, others[0][0] if others else None), skill
 
 
-def _choose_trials(thinned: Thinned, references: References, placed: bool, seed: int) -> _Trials:
-    """Present-day references are easy, and would make the intervals of ancient samples too narrow."""
-    fit = references.placed if placed else np.ones(len(references), dtype=bool)
-    ancient = fit & (references.dates > 0)
-    rows = np.flatnonzero(ancient if ancient.sum() >= LEAST_REFERENCES else fit)
-    rows = np.sort(np.random.default_rng(seed).permutation(rows)[:_MOST_TRIALS])
-    return _Trials(rows, (references.weights * thinned.typicality)[rows])
+def _improved(judges: Judges, changes: list[dict[str, Any]], trials: Trials) -> tuple[Judges, float]:
+    """Keep each change that helps on held-out sites, then calibrate. Returns the skill too."""
+    outcome = trials.run(judges)
+    for change in changes:
+        tried = trials.run(replace(judges, **change))
+        if tried.loss < (1 - _LEAST_GAIN) * outcome.loss:
+            judges, outcome = replace(judges, **change), tried
+    return replace(judges, knots=outcome.knots), outcome.skill
 
 
-def _best_calibrated(
-    candidates: list[Judges],
-    queries: Queries,
-    trials: _Trials,
-    features: Floats,
-    weights: Floats,
-    references: References,
-) -> tuple[Judges, float]:
-    """The candidate with the lowest continuous ranked probability score, with its knots and its skill."""
-    dates, grid = references.dates[trials.rows], references.grid
-    cdfs = np.empty((len(candidates), len(dates), len(grid)))
-    for part in chunks(len(dates), _TRIALS_AT_ONCE):
-        remoteness = genetic_remoteness(queries.take(part), features, references)
-        for cdf, judges in zip(cdfs, candidates, strict=True):
-            cdf[part] = raw_distributions(judges, queries.take(part), remoteness, weights, references)
-    best = int((((cdfs - (grid >= dates[:, None])) ** 2).sum(axis=2) @ trials.weights).argmin())
-    error = np.abs(quantiles(cdfs[best], grid, np.array([0.5]))[:, 0] - dates) @ trials.weights
-    null_error = np.abs(weighted_quantile(dates, trials.weights, 0.5) - dates) @ trials.weights
-    knots = _conformal_knots(*tails(cdfs[best], grid, dates), trials.weights)
-    return replace(candidates[best], knots=knots), float(1 - error / max(null_error, 1e-9))
-
-
-def _conformal_knots(younger: Floats, older: Floats, weights: Floats) -> Floats:
-    """The raw tail probabilities that held-out dates really fall beyond as often as stated.
-
-    The fewer the trials, the further out the knots are set.
-    """
-    stated = STATED_PROBABILITIES[:2]
-    allowed = stated - (weights**2).sum() / weights.sum() ** 2
-    low, high = (
-        np.clip(weighted_quantile(tail, weights, allowed), stated / 50, [0.06, 0.3])
-        for tail in (younger, older)
-    )
-    return np.maximum.accumulate([*low, 0.5, *(1 - high[::-1])])
+def _date_lens(features: Floats, dates: Floats, harmonics: Floats, weights: Floats) -> Floats:
+    """The directions among the features that predict date, by regression on their held-out values."""
+    centred = features - np.average(features, axis=0, weights=weights)
+    weighted = centred.T * weights
+    covariance = weighted @ centred
+    covariance += (_LENS_PENALTY * covariance.diagonal().mean() + 1e-12) * np.eye(len(covariance))
+    return np.linalg.solve(covariance, weighted @ np.column_stack([dates / dates.std(), harmonics]))

@@ -92,7 +92,7 @@ def examine_profiles(batch: Profiles, model: Model, namesakes: Ints) -> Evidence
 def _place_among_references(
     shares: Floats, worth: Floats, itself: Ints, model: Model
 ) -> tuple[Floats, Floats, Ints, Bools]:
-    """The shares and worth to go by, the nearest references of other sites, and whether even those are far."""
+    """The shares and worth to go by, the nearest references, and whether even those are far."""
     known, references = itself >= 0, model.references
     shares = np.where(known[:, None], model.profiles.held_out[itself], shares)
     worth = np.where(known, np.minimum(worth, references.snps[itself]), worth)

@@ -38,7 +38,7 @@ class Forest:
         return reference[np.argsort(node, kind="stable")], starts
 
     def votes(self, features: Floats, *, weights: Floats, held_out: Ints) -> Floats:
-        """Weights of shape (samples, references). Sample i is judged without reference `held_out[i]`'s site."""
+        """Weights of shape (samples, references), for each sample without its `held_out` reference's site."""
         sample, tree = np.nonzero((held_out[:, None] < 0) | (self.leaves[:, held_out].T < 0))
         leaf = self._descend(features.astype(np.float32), sample, tree)
         members, starts = self._members
@@ -47,7 +47,8 @@ class Forest:
         voter = members[np.arange(len(visit)) + (starts[leaf] - (np.cumsum(sizes) - sizes))[visit]]
         vote = weights[voter] / np.bincount(visit, weights[voter])[visit]
         shape = (len(features), len(weights))
-        return np.bincount(sample[visit] * shape[1] + voter, vote, shape[0] * shape[1]).reshape(shape)
+        totals = np.bincount(sample[visit] * shape[1] + voter, vote, shape[0] * shape[1])
+        return np.asarray(totals, dtype=float).reshape(shape)
 
     def _descend(self, features: Floats, sample: Ints, tree: Ints) -> Ints:
         feature, threshold, right = self.feature.ravel(), self.threshold.ravel(), self.right.ravel()

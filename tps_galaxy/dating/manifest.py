@@ -59,9 +59,10 @@ def describe_panel(panel: Panel) -> str:
     manifest = panel.manifest
     counts, span = manifest["references"], manifest["range"]
     lines = [
-        f"References: {counts['count']:,} from {counts['sites']:,} sites; {counts['directly_dated']:,} directly "
-        f"dated, {counts['with_place']:,} with a place",
-        f"Range in time: {span['youngest_bp']:,} to {span['oldest_bp']:,} BP; dates assume a sample lies inside it",
+        f"References: {counts['count']:,} from {counts['sites']:,} sites; "
+        f"{counts['directly_dated']:,} directly dated, {counts['with_place']:,} with a place",
+        f"Range in time: {span['youngest_bp']:,} to {span['oldest_bp']:,} BP; "
+        "dates assume that a sample lies inside it",
     ]
     if span["lat"]:
         lines.append(
@@ -77,7 +78,8 @@ def describe_panel(panel: Panel) -> str:
     ]
     if counts["published_method"]:
         lines.append(
-            f"Published method: keeps {counts['published_method_kept']:,} of {counts['published_method']:,} references"
+            f"Published method: keeps {counts['published_method_kept']:,} "
+            f"of {counts['published_method']:,} references"
         )
     lines.append("Accuracy with whole sites held out, in years:")
     lines += [

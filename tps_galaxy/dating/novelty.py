@@ -1,4 +1,4 @@
-"""Telling that a genome is unlike every reference: by its profile, or by how badly any profile explains it."""
+"""Telling that a genome is unlike every reference: by its profile, or by how badly that explains it."""
 
 from dataclasses import dataclass
 
@@ -15,13 +15,13 @@ from tps_galaxy.work import chunks
 
 NEIGHBOURS = 9
 _GAP_NEIGHBOUR = 2
-_USUAL_GAP_QUANTILE, _GAP_MARGIN, _LEAST_GAP_LIMIT = 0.97, 1.5, 0.1
+_USUAL_GAP_QUANTILE, _GAP_MARGIN, _LEAST_GAP_LIMIT = 0.97, 1.5, 0.04
 _MOST_TRIALS = 2000
 _MISFIT_SNPS = 40_000
 # Keeps errors at nearly fixed SNPs from outweighing all else.
 _MISFIT_FLOOR = 0.05
 _LEAST_MISFIT_SPREAD = 0.004
-_LEAST_MISFIT_LIMIT = 4.0
+_LEAST_MISFIT_LIMIT = 3.0
 
 
 @dataclass(frozen=True, eq=False)

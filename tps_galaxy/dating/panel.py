@@ -15,13 +15,13 @@ from tps_galaxy.io.archive import read_archive, write_archive
 from tps_galaxy.io.output import FilePath
 
 FORMAT = "tps-galaxy panel"
-# The fields of `Model`, at every depth, are the file format. Changing one needs a new version and a migration.
+# The fields of `Model`, at every depth, are the file format. A change needs a new version and a migration.
 FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
 class ProfileModel:
-    """Dating from profiles. `held_out` are the references' profiles from components fitted without their site.
+    """Dating from profiles. `held_out` are the references' profiles from fits without their site.
 
     `projected` are those on the panel's own components, by which a reference is recognised.
     """

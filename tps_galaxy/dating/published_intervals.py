@@ -14,7 +14,7 @@ from tps_galaxy.work import track
 
 log = logging.getLogger(__name__)
 
-_RUNS_PER_FOLD = 30
+_RUNS_PER_FOLD = 12
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,6 +24,8 @@ _WIDEST_GAP_YEARS = 1_000
 _UNSTATED_SD = {"direct": 60.0, "modern": 0.0}
 _UNSTATED_CONTEXT_SD = 200.0
 _HALF_WEIGHT_SD = 400.0
+_SITE_SIZE_POWER = 0.8
+_LEEWAY_YEARS, _LEEWAY_SHARE = 170.0, 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,22 +53,28 @@ class References:
 
     @cached_property
     def weights(self) -> Floats:
-        """A loosely dated reference counts for less, and a site counts as the square root of its size."""
-        return self.date_weights / np.sqrt(np.bincount(self.sites)[self.sites])
+        """A loosely dated reference counts for less, and a large site for little more than a small one."""
+        return self.date_weights / np.bincount(self.sites)[self.sites] ** _SITE_SIZE_POWER
 
     @cached_property
     def placed(self) -> Bools:
-        return np.isfinite(self.places).all(axis=1)
+        return np.asarray(np.isfinite(self.places).all(axis=1))
 
     @cached_property
     def grid(self) -> Floats:
         return date_grid(self.dates)
 
+    def date_curves(self, blur: float) -> Floats:
+        """What each reference says of a genome like its own: that it has about the same date."""
+        if blur not in self._curves:
+            leeway = blur * (_LEEWAY_YEARS + _LEEWAY_SHARE * self.dates)
+            spread = np.where(self.dates > 0, np.hypot(self.date_sds, leeway), 1e-3)
+            self._curves[blur] = bell_curves(self.grid, self.dates - (self.dates <= 0), spread)
+        return self._curves[blur]
+
     @cached_property
-    def date_curves(self) -> Floats:
-        """What each reference says about the date of a genome like its own: about its date, give or take."""
-        spread = np.where(self.dates > 0, np.hypot(self.date_sds, 170 + 0.03 * self.dates), 1e-3)
-        return bell_curves(self.grid, self.dates - (self.dates <= 0), spread)
+    def _curves(self) -> dict[float, Floats]:
+        return {}
 
 
 def choose_references(samples: Samples, *, snps: Floats, oldest_bp: float | None) -> Ints:
@@ -95,7 +103,7 @@ def choose_references(samples: Samples, *, snps: Floats, oldest_bp: float | None
     if not LEAST_REFERENCES <= len(rows) <= MOST_REFERENCES:
         raise InputError(
             f"{samples.source}: {len(rows):,} samples are soundly dated and have enough SNPs; a panel needs "
-            f"from {LEAST_REFERENCES} to {MOST_REFERENCES:,} such references, from at least {LEAST_SITES} sites"
+            f"from {LEAST_REFERENCES} to {MOST_REFERENCES:,} of them, from at least {LEAST_SITES} sites"
         )
     return rows
 
@@ -115,8 +123,8 @@ def describe_references(samples: Samples, *, snps: Floats, twins: Ints | None = 
         )
     if np.ptp(dates) < LEAST_YEARS:
         raise InputError(
-            f"{samples.source}: the references' dates span {np.ptp(dates):,.0f} years; a panel needs at least "
-            f"{LEAST_YEARS}"
+            f"{samples.source}: the references' dates span {np.ptp(dates):,.0f} years; "
+            f"a panel needs at least {LEAST_YEARS}"
         )
     return References(
         ids=samples.ids,
@@ -144,8 +152,8 @@ def with_stand_in_sites(samples: Samples) -> Samples:
     unknown = (samples.text("site") == "") & np.isnan(samples.places).any(axis=1)
     if unknown.any():
         log.info(
-            f"{unknown.sum():,} references have no site or place. Those that share a country or population and "
-            "a 500-year bin count as one site; without these columns, intervals may be too narrow"
+            f"{unknown.sum():,} references have no site or place. Those that share a country or "
+            "population and a 500-year bin count as one site; without those, intervals may be too narrow"
         )
     stand_ins = [f"{name} {date // 500}" for name, date in zip(region, dates, strict=True)]
     sites = np.where(unknown & (region != ""), stand_ins, samples.text("site"))

@@ -1,4 +1,4 @@
-"""Scores that sum up all of a genome's SNPs: linear predictions of its date and of its place."""
+"""Scores that sum up all of a genome's SNPs: linear predictions of its date, ancestry and place."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Fitting the scores by ridge regression on all SNPs, with each reference's scores from a fit without its site."""
+"""Fitting the scores by ridge regression on all SNPs. A reference's come from a fit without its site."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from tps_galaxy.genotypes.sites import assign_folds, to_cartesian
 from tps_galaxy.work import chunks, parallel_map
 
 _HARMONICS = 8
-_PLACE_WEIGHT = 1.0
+_ANCESTRY_WEIGHT = 2.0
 _LEAST_PENALTY = 0.1
 _SITE_SHARE_OF_PENALTY = 0.15
 _INTERCEPT_VARIANCE = 10.0
@@ -31,10 +31,16 @@ class _Ridge:
 
 
 def fit_scorer(
-    genotypes: Genotypes, references: References, *, frequencies: Floats, seed: int, threads: int | None
+    genotypes: Genotypes,
+    references: References,
+    *,
+    frequencies: Floats,
+    shares: Floats,
+    seed: int,
+    threads: int | None,
 ) -> tuple[Scorer, Floats]:
     """The scorer for new samples, and the references' held-out scores, shape (references, scores)."""
-    targets = _targets(references)
+    targets = _targets(references, shares)
     part_of = assign_folds(references.sites, -(-len(references) // _MOST_IN_ONE_FIT), seed=seed)
     parts = [np.flatnonzero(part_of == part) for part in np.unique(part_of)]
     fits = [_fit_ridge(genotypes, rows, frequencies, targets, references, threads) for rows in parts]
@@ -54,16 +60,16 @@ def fit_scorer(
     return Scorer.from_weights(weights, frequencies, offsets), scores
 
 
-def _targets(references: References) -> Floats:
-    """The date, its harmonics, and the place with its drift through time, all on like scales."""
+def _targets(references: References, shares: Floats) -> Floats:
+    """The date, its harmonics, the ancestry, and the place with its drift through time, on like scales."""
     dates = references.dates
     harmonics = date_harmonics(dates, references.weights, _HARMONICS)
-    columns = [((dates - dates.mean()) / dates.std())[:, None], harmonics]
+    columns = [((dates - dates.mean()) / dates.std())[:, None], harmonics, _ANCESTRY_WEIGHT * shares]
     if references.placed.any():
         points = to_cartesian(references.places)
         points = np.nan_to_num(points - np.nanmean(points, axis=0))
         axes = points @ np.linalg.eigh(points.T @ points)[1][:, 1:]
-        axes *= _PLACE_WEIGHT / max(axes[:, 1].std(), 1)
+        axes /= max(axes[:, 1].std(), 1)
         columns += [axes, axes * harmonics[:, :1], axes * harmonics[:, 1:2]]
     return np.hstack(columns)
 

@@ -12,7 +12,7 @@ from tps_galaxy.genotypes.packing import MISSING, select_samples, unpack
 from tps_galaxy.work import chunks
 
 _SKETCH_SNPS = 4096
-# Calls from one library correlate fully. Two pseudo-haploid libraries of one person reach 0.5, close kin 0.25.
+# Calls from one library correlate fully, two pseudo-haploid libraries of a person by 0.5, close kin by 0.25.
 _SAME_CALLS, _LEAST_OVERLAP = 0.9, 50
 _SHARE_OF_SAME_PERSON, _LEAST_OVERLAP_FOR_PERSON = 0.85, 1000
 _NAMESAKE_BELOW, _LEAST_OVERLAP_TO_DOUBT = 0.3, 5
@@ -89,7 +89,7 @@ def find_twins(sketch: Sketch) -> Ints:
 
 
 def recognise_profiles(shares: Floats, *, known: Floats, distances: Floats, namesakes: Ints) -> Ints:
-    """As `Sketch.recognise`, from profiles: a namesake with a like profile, or a mixed profile's exact copy."""
+    """As `Sketch.recognise`, from profiles: a namesake with a like profile, or a mixed one's copy."""
     nearest = distances.argmin(axis=1)
     copied = ((distances < _SAME_PROFILE).sum(axis=1) == 1) & ((shares > 1e-3).sum(axis=1) >= 3)
     alike = (namesakes >= 0) & (np.linalg.norm(shares - known[namesakes], axis=1) < _NAMESAKE_PROFILE)

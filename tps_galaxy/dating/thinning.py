@@ -38,7 +38,7 @@ class Thinned:
 
 
 def rung_shares(snps: Floats, ladder: Floats) -> Floats:
-    """Shape (samples, rungs): each sample is split between the two rungs of the ladder about its SNP count."""
+    """Shape (samples, rungs): each sample is split between the two rungs about its SNP count."""
     rungs = np.arange(len(ladder))
     position = np.interp(-np.log(np.maximum(snps, 1)), -np.log(ladder), rungs)
     return np.maximum(1 - np.abs(position[:, None] - rungs), 0)
@@ -55,7 +55,7 @@ def aims(references: References) -> Iterator[float]:
 def thinned_scores(scores: Floats, noise: Floats, references: References, seed: int) -> Iterator[Thinned]:
     """Scores are means over SNPs, so losing SNPs adds normal noise. `noise` is one SNP's covariance."""
     draws = np.random.default_rng(seed).multivariate_normal(
-        np.zeros(len(noise)), noise, len(scores), method="eigh"
+        np.zeros(len(noise)), noise, len(scores), method="eigh", check_valid="ignore"
     )
     for aim in aims(references):
         added = np.sqrt(np.maximum(1 / aim - 1 / references.snps, 0))

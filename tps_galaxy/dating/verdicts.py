@@ -170,7 +170,7 @@ def _open_ends(ends: Floats, references: References, reasons: Reasons) -> np.nda
 
 
 def _conflict(genome_only: Floats, facts: Samples, references: References) -> Floats:
-    """The two-sided probability of a date as far out as the stated one, allowing for that date's own error."""
+    """The two-sided probability of a date as far out as the stated one, allowing for its own error."""
     stated, sd = facts.numbers("date_bp"), np.nan_to_num(facts.numbers("date_sd"))
     young, old = _end_zones(references)
     sides = []

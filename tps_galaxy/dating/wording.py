@@ -18,7 +18,7 @@ class Reasons:
 
     def add(self, applies: Bools, sentence: str | Sequence[str]) -> None:
         """Add one sentence for all, or each sample's own, where it applies."""
-        for row in np.flatnonzero(applies):
+        for row in np.flatnonzero(applies).tolist():
             self._sentences[row].append(f"{sentence if isinstance(sentence, str) else sentence[row]}.")
 
     def texts(self) -> list[str]:

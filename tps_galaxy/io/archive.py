@@ -38,7 +38,7 @@ def read_archive(
     foreign = InputError(f"{path}: this is not a {name}, or it is cut short or damaged")
     try:
         with open(path, "rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:  # noqa: PTH123
-            if sum(member.file_size for member in archive.zip.infolist()) > MOST_BYTES:
+            if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MOST_BYTES:
                 raise InputError(
                     f"{path}: it unpacks to more than {MOST_BYTES >> 30} GB, the limit for a {name}"
                 )

@@ -4,7 +4,7 @@ import os
 import re
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, suppress, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from tps_galaxy.work import chunks
 FilePath = str | os.PathLike[str]
 
 # A spreadsheet would run these cells as formulas. They are written behind an apostrophe.
-FORMULA = re.compile(r"^(?=[=@]|[+-](?![\d.]*$))")
+FORMULA = re.compile(r"^(?='*(?:[=@]|[+-](?![\d.]*$)))")
 _NEEDS_QUOTES = re.compile(r'[\t\n\r"]')
 _MARKS_OF_SPECIAL_TEXT = (*'\t\n\r"=@+', "\0-")
 _CELLS_PER_WRITE = 1 << 20
@@ -41,7 +41,8 @@ def all_or_nothing() -> Iterator[dict[Path, Path]]:
     finally:
         _staged.reset(token)
         for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()
 
 
 @contextmanager

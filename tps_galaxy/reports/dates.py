@@ -1,4 +1,4 @@
-"""The dating report: a timeline of all samples, then each sample's distribution, profile and nearest references."""
+"""The dating report: a timeline, then each sample's distribution, profile and nearest references."""
 
 import textwrap
 
@@ -22,16 +22,16 @@ _STATUS_WORDS = {"low_coverage": "too few SNPs", "outside_panel": "outside the p
 
 
 def write_dates_report(dates: Dates, path: FilePath, *, panel: Panel, note: str = "") -> None:
-    """Write the PDF. Of a large batch, the samples whose stated dates are most in doubt get the detailed pages."""
+    """Write the PDF. Of a large batch, those with the most doubtful stated dates get detailed pages."""
     table = dates.table
     numbers = table.select_dtypes("number").astype(float)
     detailed = np.sort(np.argsort(numbers["conflict_p"].fillna(2).to_numpy(), kind="stable")[:_MOST_DETAILED])
     caption = (
-        "Dots are median dates, thick bars 68% and thin bars 95% intervals. An arrowhead marks an open end: the "
-        "sample may lie beyond the panel. Crosses are stated dates, which had no part in the estimates."
+        "Dots are median dates, thick bars 68% and thin bars 95% intervals. An arrowhead marks an open end: "
+        "the sample may lie beyond the panel. Crosses are stated dates, which had no part in the estimates."
     )
     if len(table) > _MOST_DETAILED:
-        caption += f" The next pages show {_MOST_DETAILED} samples: those with the most doubtful dates, then the first."
+        caption += f" The next pages show {_MOST_DETAILED} samples, chosen by the doubt on their dates."
     with open_report(path, f"{note} Dates assume {table['assumes'].iloc[0]}.".strip()) as report:
         title = (
             f"Dates of {len(table):,} sample{'s' * (len(table) > 1)}, by the {table['method'].iloc[0]} method"
@@ -40,7 +40,7 @@ def write_dates_report(dates: Dates, path: FilePath, *, panel: Panel, note: str 
             _draw_timeline(figure.subplots(), table, numbers, dates)
         pages = chunks(len(detailed), _SAMPLES_PER_PAGE)
         caption = (
-            "Left: the probability of each date, with the 95% interval shaded darker, the genome alone dashed and "
+            "Left: the probability of each date, with the 95% interval darker, the genome alone dashed and "
             "the stated date in red. Right: the profile, above those of the references nearest to it."
         )
         for page in track(pages, "Drawing the report", len(pages)):
@@ -75,7 +75,7 @@ def _draw_timeline(axes: Axes, table: pd.DataFrame, numbers: pd.DataFrame, dates
         axes.set_ylabel(f"{len(rows):,} dated samples, oldest first (of all: {words})")
         return
     axes.set_yticks(rows, [shorten(name) for name in table["id"]])
-    for row, status, date in zip(rows, table["status"], numbers["date_bp"], strict=True):
+    for row, status, date in zip(rows.tolist(), table["status"], numbers["date_bp"], strict=True):
         if status != "ok":
             words = f"{'not dated' if np.isnan(date) else 'unreliable'}: {_STATUS_WORDS[status]}"
             axes.text(0.01, row, words, transform=axes.get_yaxis_transform(), va="center", color=RED)
@@ -98,7 +98,8 @@ def _draw_samples(
 
 
 def _draw_distribution(axes: Axes, row: int, dates: Dates, numbers: pd.Series) -> None:
-    sample, date, low, high = dates.table.iloc[row], *numbers[["date_bp", "min_95_bp", "max_95_bp"]]
+    sample = dates.table.iloc[row]
+    date, low, high = numbers[["date_bp", "min_95_bp", "max_95_bp"]]
     headline = (
         "not dated"
         if np.isnan(date)

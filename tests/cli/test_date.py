@@ -1,0 +1,100 @@
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+
+def read(path):
+    return pd.read_csv(path, sep="\t", keep_default_na=False, dtype=str)
+
+
+@pytest.fixture
+def date(demo):
+    return [
+        "date",
+        "--panel",
+        demo / "panel.npz",
+        "--genotypes",
+        demo / "queries.bed",
+        "--samples",
+        demo / "queries.tsv",
+    ]
+
+
+def test_the_demos_files_give_the_demos_dates(tps, demo, date, tmp_path):
+    notes = tps(*date, "--out", tmp_path / "dates.tsv", "--report", tmp_path / "dates.pdf")
+    table = read(tmp_path / "dates.tsv")
+    assert list(table)[:8] == [
+        "id",
+        "status",
+        "date_bp",
+        "min_95_bp",
+        "max_95_bp",
+        "genome_only_bp",
+        "snps_used",
+        "reason",
+    ]
+    assert table.equals(read(demo / "dates.tsv")[list(table)])
+    assert table["status"][11] == "low_coverage"
+    assert "Dates assume that the sample lies within the panel's range" in notes
+    assert (tmp_path / "dates.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_from_profiles_to_a_panel_and_dates(tps, demo, tmp_path):
+    for name in ("references", "queries"):
+        tps(
+            "project",
+            "--genotypes",
+            demo / name,
+            "--components",
+            demo / "components.tsv",
+            "--out",
+            tmp_path / name,
+        )
+    panel = tmp_path / "panel.npz"
+    options = [
+        "--runs",
+        7,
+        "--run-size",
+        50,
+        "--no-prune",
+        "--out",
+        panel,
+        "--report",
+        tmp_path / "panel.pdf",
+    ]
+    assert "profiles only" in tps(
+        "calibrate", "--samples", demo / "references.tsv", "--profiles", tmp_path / "references", *options
+    )
+    parameters = json.loads(tps("panel", "info", panel, "--json"))["parameters"]
+    assert (parameters["runs"], parameters["run_size"], parameters["prune"]) == (7, 50, False)
+    for chosen in (panel, demo / "panel.npz"):
+        tps(
+            "date",
+            "--panel",
+            chosen,
+            "--profiles",
+            tmp_path / "queries",
+            "--method",
+            "published",
+            "--out",
+            tmp_path / "out",
+        )
+        assert (read(tmp_path / "out")["runs_95th_bp"] != "").all()
+
+
+def test_panel_info_gives_range_and_accuracy(tps, demo):
+    text = tps("panel", "info", demo / "panel.npz")
+    assert "Range in time" in text
+    assert "published: median error" in text
+    assert "queries.bed: this is not a tps-galaxy panel" in tps.fails("panel", "info", demo / "queries.bed")
+
+
+def test_dating_loads_no_heavy_library(date, tmp_path):
+    script = "import sys; from tps_galaxy.cli.main import main; assert not main(); print(*sys.modules)"
+    words = [sys.executable, "-c", script, *map(str, date), "--out", str(tmp_path / "dates.tsv")]
+    loaded = set(subprocess.run(words, capture_output=True, text=True, check=True).stdout.split())
+    assert "numpy" in loaded
+    assert not loaded & {"scipy", "sklearn", "matplotlib"}

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tps_galaxy import Genotypes, InputError, calibrate, date_samples, project, simulate_transect, write_panel
+
+
+@pytest.fixture(scope="module")
+def small():
+    return simulate_transect(100, snps=200, missing=(0, 0.3), seed=4)
+
+
+def test_a_panel_is_the_same_in_any_order_on_any_threads(small, tmp_path):
+    backwards = small.genotypes.take(samples=slice(None, None, -1))
+    for name, genotypes, threads in (("a", small.genotypes, 1), ("b", backwards, 3)):
+        write_panel(calibrate(small.samples, genotypes=genotypes, runs=3, threads=threads), tmp_path / name)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+def test_held_out_profiles_are_no_sharper_than_those_of_new_samples(panel, transect, new_sites):
+    profiles = panel.model.profiles
+    new = project(
+        transect.genotypes.take(samples=new_sites), components=panel.model.genotypes.components
+    ).shares
+    seen, held_out, fresh = (
+        np.quantile(shares.max(axis=1), 0.75) for shares in (profiles.projected, profiles.held_out, new)
+    )
+    assert abs(held_out - fresh) < abs(seen - fresh)
+
+
+def test_dates_that_the_genomes_do_not_follow_give_wide_intervals(small):
+    """Relatives and site-mates share a date, so any leak between them would show as skill."""
+    sites = small.samples.text("site")
+    made_up = dict(zip(np.unique(sites), np.random.default_rng(1).uniform(1000, 9000, 100), strict=False))
+    table = small.samples.table.assign(date_bp=[made_up[site] for site in sites])
+    data = simulate_transect(100, snps=3000, missing=(0, 0.3), site_fst=0.1, seed=4)
+    panel = calibrate(replace(small.samples, table=table), genotypes=data.genotypes, runs=3)
+    accuracy = panel.manifest["held_out_accuracy"]["ensemble_genome_only"]
+    assert accuracy["mean_error"] > 1500
+    assert accuracy["median_width_95"] > 6000
+
+
+def test_a_copy_under_another_name_is_held_out_with_its_original(small):
+    calls = small.genotypes.unpacked()
+    calls[:, 99] = calls[:, 0]
+    genotypes = Genotypes.from_calls(calls, ids=small.genotypes.ids, variants=small.genotypes.variants)
+    sites = calibrate(small.samples, genotypes=genotypes, runs=3).model.references.sites
+    assert sites[0] == sites[99]
+
+
+@pytest.mark.parametrize("placed", [0, 150])
+def test_references_may_lack_places(panel, transect, new_sites, placed):
+    profiles = project(transect.genotypes, components=panel.model.genotypes.components)
+    table = transect.samples.table.copy()
+    table.loc[placed:, ["lat", "lon"]] = np.nan
+    built = calibrate(replace(transect.samples, table=table), profiles=profiles.take(~new_sites), runs=3)
+    dates = date_samples(built, profiles=profiles.take(new_sites), samples=transect.samples).table
+    assert (dates["status"] == "ok").mean() > 0.8
+    assert (dates["place_used"] == "yes").any() == bool(placed)
+    with pytest.raises(InputError, match="built from profiles, so it cannot date genotypes"):
+        date_samples(built, genotypes=transect.genotypes)
+
+
+def test_without_direct_dates_only_the_ensemble_is_offered(small):
+    samples = replace(small.samples, table=small.samples.table.assign(dating_method="context"))
+    panel = calibrate(samples, genotypes=small.genotypes)
+    assert date_samples(panel, genotypes=small.genotypes).table["date_bp"].notna().any()
+    with pytest.raises(InputError, match="too few directly dated references"):
+        date_samples(panel, genotypes=small.genotypes, method="published")

@@ -1,0 +1,99 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+from pandas.testing import assert_frame_equal
+
+from tps_galaxy import InputError, date_samples, read_panel, write_panel
+
+
+@pytest.fixture(scope="module")
+def stored(panel, tmp_path_factory):
+    path = tmp_path_factory.mktemp("panel") / "panel.npz"
+    write_panel(panel, path)
+    return path
+
+
+def resaved(stored, path, change):
+    arrays = dict(np.load(stored, allow_pickle=False))
+    change(arrays)
+    np.savez(path, **arrays)
+    return path
+
+
+@pytest.mark.parametrize("method", ["ensemble", "published"])
+def test_a_stored_panel_dates_as_it_did(panel, stored, transect, method):
+    before, after = (
+        date_samples(version, genotypes=transect.genotypes, samples=transect.samples, method=method).table
+        for version in (panel, read_panel(stored))
+    )
+    assert_frame_equal(before, after)
+
+
+def test_the_manifest_is_plain_json(stored):
+    manifest = json.loads(str(np.load(stored)["manifest"]))
+    assert (manifest["format_version"], manifest["seed"], manifest["parameters"]["runs"]) == (1, 1, 10)
+    assert set(manifest["input_checksums"]) == {"samples", "genotypes"}
+    assert 0 < manifest["range"]["youngest_bp"] < manifest["range"]["oldest_bp"]
+
+
+def test_a_later_format_asks_for_an_upgrade(stored, tmp_path):
+    def change(arrays):
+        arrays["manifest"] = json.dumps({**json.loads(str(arrays["manifest"])), "format_version": 99})
+
+    with pytest.raises(InputError, match=r"later.npz: .* format version 99.* upgrade"):
+        read_panel(resaved(stored, tmp_path / "later.npz", change))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda arrays: arrays.pop("manifest"),
+        lambda arrays: arrays.pop("references.dates"),
+        lambda arrays: arrays.update({"manifest": "[]"}),
+        lambda arrays: arrays.update({"references.dates": arrays["references.dates"] + 1}),
+        lambda arrays: arrays.update({"references.places": arrays["references.places"].ravel()}),
+    ],
+)
+def test_an_altered_panel_is_refused(stored, tmp_path, change):
+    with pytest.raises(InputError, match=r"altered.npz: .*damaged"):
+        read_panel(resaved(stored, tmp_path / "altered.npz", change))
+
+
+def test_damaged_bytes_never_give_another_error(stored, tmp_path):
+    whole, rng, path = stored.read_bytes(), np.random.default_rng(1), tmp_path / "damaged.npz"
+    for content in (
+        b"",
+        b"id\tdate_bp\n",
+        whole[: len(whole) // 2],
+        whole[:-30],
+        whole.replace(b"\r", b"\n"),
+    ):
+        path.write_bytes(content)
+        with pytest.raises(InputError, match=r"damaged.npz"):
+            read_panel(path)
+    for start in [*rng.integers(len(whole) - 64, size=10), *(len(whole) - rng.integers(64, 9000, size=30))]:
+        path.write_bytes(whole[:start] + rng.bytes(64) + whole[start + 64 :])
+        with pytest.raises(InputError, match=r"damaged.npz"):
+            read_panel(path)
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return (open, (str(self.path), "w"))
+
+
+def test_nothing_is_unpickled(stored, tmp_path):
+    trap = Trap(tmp_path / "sprung")
+    inside = resaved(
+        stored, tmp_path / "a.npz", lambda arrays: arrays.update({"references.dates": np.array([trap])})
+    )
+    (tmp_path / "b.npz").write_bytes(pickle.dumps(trap))
+    for path in (inside, tmp_path / "b.npz"):
+        with pytest.raises(InputError):
+            read_panel(path)
+    assert not trap.path.exists()

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from tps_galaxy import simulate_transect
+from tps_galaxy.dating import scores_fit
+from tps_galaxy.dating.centring import pooled_frequencies
+from tps_galaxy.dating.references import describe_references
+from tps_galaxy.dating.scores import Scorer
+from tps_galaxy.genotypes.packing import MISSING, pack
+
+
+def test_scores_agree_with_a_plain_sum_and_are_exact_in_any_batch():
+    rng = np.random.default_rng(1)
+    calls, weights, frequencies = (
+        rng.integers(4, size=(2500, 9)),
+        rng.normal(size=(2500, 3)),
+        rng.random(2500),
+    )
+    scorer = Scorer.from_weights(weights, frequencies, np.arange(3.0))
+    scores, _ = scorer.score(pack(calls), 9)
+    for sample, called in enumerate((calls != MISSING).T):
+        total = (calls[called, sample] - 2 * frequencies[called]) @ weights[called]
+        plain = np.arange(3) + total * (weights**2).sum(axis=0) / (weights[called] ** 2).sum(axis=0)
+        np.testing.assert_allclose(scores[sample], plain, atol=0.15)
+        assert (scorer.score(pack(calls[:, [sample]]), 1)[0] == scores[sample]).all()
+
+
+@pytest.fixture(scope="module")
+def data():
+    return simulate_transect(150, snps=2000, missing=(0, 0), seed=2)
+
+
+def fit(genotypes, references, frequencies, shares):
+    return scores_fit.fit_scorer(
+        genotypes, references, frequencies=frequencies, shares=shares, seed=1, threads=1
+    )
+
+
+@pytest.mark.parametrize("most_in_one_fit", [1000, 60])
+def test_a_sites_own_targets_have_no_part_in_its_scores(data, monkeypatch, most_in_one_fit):
+    monkeypatch.setattr(scores_fit, "_MOST_IN_ONE_FIT", most_in_one_fit)
+    references = describe_references(data.samples, snps=np.full(150, 2000.0))
+    frequencies, site = pooled_frequencies(data.genotypes)[0], references.sites == 3
+    truth = data.true_date_bp[:, None] / 10_000
+    honest, lying = (
+        fit(data.genotypes, references, frequencies, shares)[1]
+        for shares in (truth, truth + 5 * site[:, None])
+    )
+    np.testing.assert_allclose(honest[site], lying[site], atol=0.01)
+    assert np.abs(honest - lying)[~site].max() > 0.05
+    assert np.corrcoef(honest[:, 0], data.true_date_bp)[0, 1] > 0.7
+
+
+def test_held_out_scores_are_those_of_a_fit_without_the_site(data, monkeypatch):
+    references = describe_references(data.samples, snps=np.full(150, 2000.0))
+    frequencies, site = pooled_frequencies(data.genotypes)[0], references.sites == 3
+    monkeypatch.setattr(scores_fit, "_targets", lambda _, shares: shares)
+    truth = data.true_date_bp[:, None] / 1000
+    held_out = fit(data.genotypes, references, frequencies, truth)[1][site]
+    rest = describe_references(data.samples.take(~site), snps=references.snps[~site])
+    scorer = fit(data.genotypes.take(samples=~site), rest, frequencies, truth[~site])[0]
+    np.testing.assert_allclose(
+        scorer.score(data.genotypes.take(samples=site).packed(), site.sum())[0], held_out, atol=0.02
+    )
