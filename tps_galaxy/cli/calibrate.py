@@ -8,7 +8,7 @@ from tps_galaxy.cli.sample_inputs import add_components, add_profiles, add_sampl
 from tps_galaxy.dating.calibrate import calibrate
 from tps_galaxy.dating.manifest import describe_panel
 from tps_galaxy.dating.panel import write_panel
-from tps_galaxy.dating.published import MOST_RUNS
+from tps_galaxy.dating.published import LARGEST_RUN, MOST_RUNS
 from tps_galaxy.io.components import read_components
 from tps_galaxy.io.markers import read_markers
 from tps_galaxy.io.profiles import read_profiles
@@ -32,7 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings.add("--genome-build", metavar="NAME", help="the genome build, to record in the panel")
     settings.add("--runs", type=bounded(int, 1, MOST_RUNS), metavar="N", help="published method: runs")
     settings.add(
-        "--run-size", type=bounded(int, 2), metavar="N", help="published method: references in a run"
+        "--run-size",
+        type=bounded(int, 2, LARGEST_RUN),
+        metavar="N",
+        help="published method: references in a run",
     )
     settings.add(
         "--no-prune",

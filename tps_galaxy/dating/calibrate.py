@@ -87,7 +87,7 @@ def calibrate(
             raise InputError("give either genotypes, with or without components and TIMs, or profiles alone")
         references = found.references
         published = fit_published_method(
-            found.shares, ladder=found.ladder, references=references, folds=found.folds, runs=runs,
+            found.shares, ladder=found.ladder, references=references, folds=found.folds // 2, runs=runs,
             run_size=run_size, prune=prune, seed=seed, threads=threads,
         )  # fmt: skip
         from_profiles = _fit_profile_model(found, seed, threads)

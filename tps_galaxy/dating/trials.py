@@ -78,7 +78,7 @@ class Trials:
         As in conformal prediction, the fewer the trials, the further out the knots are set.
         """
         stated = STATED_PROBABILITIES[:2]
-        allowed = stated - (self.importance**2).sum() / self.importance.sum() ** 2
+        allowed = stated - 0.5 * (self.importance**2).sum() / self.importance.sum() ** 2
         low, high = (
             np.clip(weighted_quantile(tail, self.importance, allowed), stated / 50, _INNERMOST_KNOTS)
             for tail in (younger, older)
