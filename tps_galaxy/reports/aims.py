@@ -31,12 +31,12 @@ def write_selection_report(markers: pd.DataFrame, path: FilePath, *, method: str
         axes["S"].set(
             title="Score", xlabel="Rank", ylabel="Confusion left" if method == "greedy" else "Score"
         )
-        axes["G"].hist(markers["chrom"], 22, (0.5, 22.5), color=SKY, rwidth=0.8)
+        axes["G"].hist(markers["chrom"], 22, range=(0.5, 22.5), color=SKY, rwidth=0.8)
         axes["G"].set(title="Place in the genome", xlabel="Chromosome", ylabel="Markers")
         minor = np.minimum(markers["frequency"], 1 - markers["frequency"])
-        axes["F"].hist(minor, 20, (0, 0.5), color=SKY)
+        axes["F"].hist(minor, 20, range=(0, 0.5), color=SKY)
         axes["F"].set(title="Frequency", xlabel="Minor allele frequency", ylabel="Markers")
-        axes["C"].hist(markers["call_rate"], 20, (0, 1), color=SKY)
+        axes["C"].hist(markers["call_rate"], 20, range=(0, 1), color=SKY)
         axes["C"].set(title="Coverage", xlabel="Call rate", ylabel="Markers")
         extremes = pd.concat([markers["highest_in"], markers["lowest_in"]]).value_counts()
         _draw_counts(axes["P"], extremes.to_frame("ok"))
