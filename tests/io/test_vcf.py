@@ -99,3 +99,21 @@ def test_a_cohort_that_varies_at_every_site_is_legitimate(tmp_path):
     toy.calls[:8, 1] = 2
     toy = toy.snps(np.isin(toy.calls, (1, 2)).any(axis=1))
     assert np.array_equal(read_genotypes(write_vcf(toy, tmp_path / "set")).unpacked(), toy.calls)
+
+
+def polymorphic(samples):
+    """Thinly covered pseudo-haploids, called together and kept where both alleles are seen."""
+    toy = simulate(2000, samples, diploid=0, missing=0.7)
+    return toy.snps((toy.calls == 0).any(axis=1) & (toy.calls == 2).any(axis=1))
+
+
+def test_a_thin_cohort_filtered_to_polymorphic_sites_is_read_with_a_note(tmp_path, caplog):
+    caplog.set_level("INFO")
+    toy = polymorphic(35)
+    assert np.array_equal(read_genotypes(write_vcf(toy, tmp_path / "set")).unpacked(), toy.calls)
+    assert "only the sites at which its samples vary" in caplog.text
+
+
+def test_a_few_samples_filtered_to_polymorphic_sites_are_refused(tmp_path):
+    with pytest.raises(InputError, match=r"variants only.*so few samples"):
+        read_genotypes(write_vcf(polymorphic(10), tmp_path / "set"))

@@ -4,20 +4,21 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain, combinations
 from pathlib import Path
 
 import numpy as np
 
-from tps_galaxy.errors import InputError, examples, require_unique
+from tps_galaxy.errors import InputError, require_unique
 from tps_galaxy.genotypes.arrays import Bytes, Ints, Strings
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import pack, row_bytes
 from tps_galaxy.genotypes.variants import UNKNOWN_ALLELE, UNKNOWN_ID, Variants, allele_name, chromosome_codes
 from tps_galaxy.io.call_files import OpenFile, Rows, SnpRows, calls_of_alleles
 from tps_galaxy.io.genotype_labels import MOST_SAMPLES, Wanted, positions, require_size
+from tps_galaxy.io.reference_calls import CALL_ALL_SITES, ReferenceCalls
 from tps_galaxy.io.text_fields import NEWLINE, Column, as_array, as_text, quoted, read_pieces, words_at
 
 log = logging.getLogger(__name__)
@@ -29,17 +30,13 @@ _REFERENCE, _NO_CALL, _MORE, _UNUSUAL = 1, 1 << _MOST_ALLELES, 0x100, 0x200
 _GENOTYPE = re.compile(r"[/|]?(?:\d{1,4}|\.)(?:[/|](?:\d{1,4}|\.)){0,7}", re.ASCII)
 _ANY_OTHER_ALLELE = (".", "<NON_REF>", "<*>", "<X>")
 _BLOCK_END = re.compile(r"(?:^|;)END=(\d{1,12})")
-_CALL_ALL_SITES = (
-    "Call every SNP of the panel, for example with 'bcftools mpileup -T SITES | bcftools call -m' "
-    "(without -v) or with pileupCaller"
-)
 
 
 def read_vcf(path: Path, only: Variants | None) -> Genotypes:
     """The counted allele is ALT. A record with several bases gives one SNP for each pair of them."""
     ids, pieces = _read_header(path)
     wanted, spool, parts = Wanted(only), OpenFile(), []
-    evidence, notes = _ReferenceCalls(np.zeros((2, len(ids)), dtype=np.int64)), Counter[str]()
+    evidence, notes = ReferenceCalls(len(ids)), Counter[str]()
     records = kept = n_snps = 0
     for piece in pieces:
         every = _split_records(piece, len(ids), path)
@@ -52,7 +49,8 @@ def read_vcf(path: Path, only: Variants | None) -> Genotypes:
             continue
         chosen = every if len(lines) == len(pos) else _Records(every.data, every.bounds[lines])
         seen = _alleles_seen(chosen, notes, path)
-        evidence.add(seen[np.isin(chosen.data[chosen.column(_REF).starts], list(b"ACGTacgt"))])
+        at_known_base = seen[np.isin(chosen.data[chosen.column(_REF).starts], list(b"ACGTacgt"))]
+        evidence.add(called=at_known_base < _NO_CALL, reference=at_known_base == _REFERENCE)
         variants, calls = _as_snps(chosen, chrom[lines], pos[lines], seen, notes, path)
         parts.append(variants)
         spool.append(pack(calls).tobytes())
@@ -128,7 +126,7 @@ def _refuse_reference_blocks(records: _Records, pos: Ints, path: Path) -> None:
     for start, info in zip(pos[plain], records.column(_INFO).take(plain).strings(), strict=True):
         if (end := _BLOCK_END.search(info)) and int(end[1]) > start:
             raise InputError(
-                f"{path}: it is a gVCF, whose reference blocks hide the bases seen. {_CALL_ALL_SITES}"
+                f"{path}: it is a gVCF, whose reference blocks hide the bases seen. {CALL_ALL_SITES}"
             )
 
 
@@ -204,34 +202,3 @@ def _allele_pairs(alleles: list[str]) -> list[tuple[str, str, int, int]]:
     pairs = combinations(bases.items(), 2)
     snps = [(counted, other, 1 << second, 1 << first) for (other, first), (counted, second) in pairs]
     return snps or [(names[1], names[0], 2, 1)]
-
-
-@dataclass(eq=False)
-class _ReferenceCalls:
-    """Evidence that sites without a variant were left out, which would make every sample look unlike REF."""
-
-    by_sample: Ints
-    carriers: Ints = field(default_factory=lambda: np.zeros(3, dtype=np.int64))
-
-    def add(self, seen: Bytes) -> None:
-        called, reference = seen < _NO_CALL, seen == _REFERENCE
-        self.by_sample += [calls.sum(axis=0, dtype=np.int32) for calls in (called, reference)]
-        carriers = (called ^ reference).sum(axis=1, dtype=np.int32)[called.any(axis=1)]
-        self.carriers += np.bincount(carriers.clip(max=2), minlength=3)
-
-    def require(self, ids: Strings, path: Path) -> None:
-        called, reference = self.by_sample
-        lacking = (called >= (50 if reference.any() else 20)) & (reference < 0.05 * called)
-        if lacking.any():
-            raise InputError(
-                f"{path}: it holds variants only: {examples(ids[lacking])} have next to no reference "
-                f"calls, and would be dated wrongly. {_CALL_ALL_SITES}"
-            )
-        # Where many sites have one carrier of ALT, about as many have none. A large cohort does without them.
-        none, one, _ = self.carriers
-        sites = self.carriers.sum()
-        if one >= max(50, 0.1 * sites) and none < 0.02 * one and called.sum() <= 15 * sites:
-            raise InputError(
-                f"{path}: it holds variants only: the sites at which all its samples match the reference are "
-                f"absent, so they would be dated wrongly. {_CALL_ALL_SITES}"
-            )
