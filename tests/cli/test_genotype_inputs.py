@@ -73,3 +73,9 @@ def test_markers_and_transversions_narrow_the_snps_alike_for_a_lone_sample(queri
     usable = np.isin(queries.first + queries.second, ["AC", "GT"]) & (queries.calls[:, 0] < 3)
     assert int(rows[0][-1]) == usable[:2500].sum()
     assert dates(write_bed(queries.samples([0]).as_seen(), tmp_path / "lone"), *options) == rows[:1]
+
+
+def test_a_choice_of_snps_is_not_silently_ignored_for_profiles(panel, tmp_path, capsys):
+    words = ["date", "--panel", panel, "--profiles", panel.with_name("shares.tsv"), "--transversions-only"]
+    assert main([*map(str, words), "--out", str(tmp_path / "dates.tsv")]) == 1
+    assert "shares.tsv: profiles have no SNPs to choose from" in capsys.readouterr().err

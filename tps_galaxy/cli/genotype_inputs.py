@@ -3,6 +3,7 @@
 import argparse
 
 from tps_galaxy.cli.options import InputPath
+from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.harmonise import select_markers, select_transversions
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.variants import Variants
@@ -42,6 +43,11 @@ def load_markers(args: argparse.Namespace) -> Variants | None:
 
 def load_genotypes(args: argparse.Namespace, target: Variants | None = None) -> Genotypes | None:
     """Pass the `target` that the genotypes will be harmonised to, so that other SNPs need not be read."""
+    if getattr(args, "profiles", None) and (args.markers or args.transversions_only):
+        raise InputError(
+            f"{args.profiles}: profiles have no SNPs to choose from; give --markers or --transversions-only "
+            "to 'tps project', or use --genotypes"
+        )
     if args.genotypes is None:
         return None
     markers = load_markers(args)
