@@ -58,7 +58,7 @@ def test_an_interval_without_a_name_is_named_by_its_place(tmp_path):
         (BED.encode() + b"chr1\t1.500\t2.000\tX\n", "line 3: not GTF, GFF3 or BED.*'1.500'"),
         (b"chr1,1,2\n", "line 1: not GTF"),
         (b"chr1\t30\t20\tX\n", "cannot start at 30 and end at 20"),
-        (gzip.compress(BED.encode())[:-9], "damaged or cut short"),
+        (gzip.compress(BED.encode())[:-9], "truncated or damaged"),
         (b"\x6c\x1b\x01\xff\xfe", "not UTF-8 text"),
     ],
 )

@@ -18,7 +18,7 @@ from tps_galaxy.ancestry.newton import on_simplex
 from tps_galaxy.ancestry.synthetic import synthetic_genomes
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
-from tps_galaxy.genotypes.counts import allele_counts, count_calls
+from tps_galaxy.genotypes.counts import calls_per_snp, count_calls
 from tps_galaxy.genotypes.matrix import Genotypes, PackedCalls, snp_chunks
 from tps_galaxy.genotypes.packing import pack
 from tps_galaxy.genotypes.profiles import Components
@@ -49,8 +49,7 @@ def run_admixture(
             "the admixture engine needs the program ADMIXTURE 1.3.0 on the PATH: install it with "
             "'conda install -c bioconda admixture' (free for academic use), or use the builtin engine"
         )
-    everyone = np.zeros(genotypes.n_samples, dtype=int)
-    snps = allele_counts(genotypes, everyone, everyone + 2).total[:, 0] > 0
+    snps = calls_per_snp(genotypes) > 0
     samples = np.flatnonzero(count_calls(genotypes).called)
     fitted, shares = np.full((genotypes.n_snps, k), 0.5), np.full((genotypes.n_samples, k), 1 / k)
     if not len(samples):

@@ -50,10 +50,8 @@ def project(
     if engine == "builtin":
         shares, counts = _in_batches(matched, bounded_frequencies(components.frequencies), threads)
     else:
-        shares, counts = (
-            _by_admixture(matched.load(), components, against, seed, threads),
-            count_calls(matched),
-        )
+        matched = matched.load()
+        shares, counts = _by_admixture(matched, components, against, seed, threads), count_calls(matched)
     if genotypes.variants is not components.variants:
         note_ploidy(matched.ids, counts)
     shares[counts.called == 0] = np.nan

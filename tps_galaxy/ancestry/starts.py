@@ -8,13 +8,13 @@ import numpy as np
 from tps_galaxy.ancestry.cohort import Cohort
 from tps_galaxy.ancestry.newton import on_simplex
 from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
-from tps_galaxy.genotypes.packing import decode, lookup_table
+from tps_galaxy.genotypes.packing import CALLED, decode, lookup_table
 
 _KRYLOV_STEPS = 6
 _SPARE_AXES = 4
 _LLOYD_ROUNDS = 20
 _CLUSTERINGS = 5
-_FRACTION, _CALLED = lookup_table([0, 0.5, 1, 0]), lookup_table([1, 1, 1, 0])
+_FRACTION = lookup_table([0, 0.5, 1, 0])
 
 
 def principal_coordinates(cohort: Cohort, axes: int, rng: np.random.Generator) -> Floats:
@@ -39,7 +39,7 @@ def principal_coordinates(cohort: Cohort, axes: int, rng: np.random.Generator) -
 
 
 def _standardised(packed: Bytes, pooled: Floats) -> Floats:
-    values, called = decode(packed, _FRACTION), decode(packed, _CALLED)
+    values, called = decode(packed, _FRACTION), decode(packed, CALLED)
     values -= np.multiply(called, pooled, out=called)
     # The constant keeps a handful of very rare alleles from making an axis of their own.
     values /= np.sqrt(pooled * (1 - pooled) + np.float32(0.005))

@@ -70,6 +70,12 @@ def allele_counts(genotypes: Genotypes, groups: Ints, ploidy: Ints) -> AlleleCou
     return AlleleCounts(counted.T, total.T)
 
 
+def calls_per_snp(genotypes: Genotypes) -> Ints:
+    """How many samples have a call at each SNP."""
+    one_group = np.zeros(genotypes.n_samples, dtype=int)
+    return allele_counts(genotypes, one_group, np.full_like(one_group, 2)).total[:, 0] // 2
+
+
 def _bit_totals(columns: Bytes, members: Ints) -> Ints:
     """How many of up to 255 samples have the low bit, the high bit and both set, eight SNPs to a word."""
     codes = columns.view(np.uint64)[members >> 2] >> (2 * (members[:, None] & 3)).astype(np.uint64)

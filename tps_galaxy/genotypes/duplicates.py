@@ -12,7 +12,7 @@ import numpy as np
 
 from tps_galaxy.genotypes.arrays import Bools, Bytes, Floats, Ints
 from tps_galaxy.genotypes.matrix import Genotypes
-from tps_galaxy.genotypes.packing import decode, lookup_table
+from tps_galaxy.genotypes.packing import CALLED, decode, lookup_table
 from tps_galaxy.work import chunks, parallel_map
 
 _TILE_SAMPLES = 512
@@ -24,7 +24,7 @@ _FEWEST_SHARED_CALLS = 100
 _NEIGHBOURS = 5
 _SAME_PERSON, _BOUND = 0.625, 0.8
 _LEAST_UNRELATED_MISMATCH = 0.05
-_CALLED, _SIGN = lookup_table([1, 1, 1, 0]), lookup_table([-1, 0, 1, 0])
+_SIGN = lookup_table([-1, 0, 1, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ def find_duplicates(
 
 def _compare(packed: Bytes, rows: slice, columns: slice) -> list[tuple[slice, Floats]]:
     """The nearest of each side among the other side."""
-    shared, agreement = (_products(packed, table, rows, columns) for table in (_CALLED, _SIGN))
+    shared, agreement = (_products(packed, table, rows, columns) for table in (CALLED, _SIGN))
     enough = shared >= _FEWEST_SHARED_CALLS
     shared = np.maximum(shared, 1)
     mismatch = (1 - agreement / shared) / 2
@@ -95,9 +95,8 @@ def _products(packed: Bytes, table: Floats, rows: slice, columns: slice) -> Floa
     total = np.zeros((rows.stop - rows.start, columns.stop - columns.start), dtype=np.float32)
     for snps in chunks(len(packed), _TILE_SNPS):
         left = values(snps, rows)
-        total += (left.T @ (left if rows == columns else values(snps, columns)))[
-            : len(total), : total.shape[1]
-        ]
+        right = left if rows == columns else values(snps, columns)
+        total += (left.T @ right)[: len(total), : total.shape[1]]
     return total
 
 

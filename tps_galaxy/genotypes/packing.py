@@ -27,6 +27,9 @@ def lookup_table(values: Sequence[float], dtype: DTypeLike = np.float32) -> NDAr
     return np.asarray(values, dtype=dtype)[CALLS_OF_BYTE]
 
 
+CALLED = lookup_table([1, 1, 1, 0])
+
+
 def decode(packed: Bytes, table: NDArray[Any]) -> NDArray[Any]:
     """Values of shape (SNPs, 4 × bytes), the padding included."""
     return table.take(packed, axis=0).reshape(len(packed), 4 * packed.shape[1])

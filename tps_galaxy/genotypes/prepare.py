@@ -9,7 +9,7 @@ import pandas as pd
 
 from tps_galaxy.errors import InputError, examples
 from tps_galaxy.genotypes.arrays import Bools
-from tps_galaxy.genotypes.counts import allele_counts, count_calls
+from tps_galaxy.genotypes.counts import calls_per_snp, count_calls
 from tps_galaxy.genotypes.harmonise import select_markers, select_transversions
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.merge import merge_genotypes
@@ -89,10 +89,7 @@ def prepare(
         )
         genotypes, samples = genotypes.take(samples=kept), samples.take(kept)
     if max_snp_missing is not None:
-        everyone = np.zeros(len(samples), dtype=int)
-        missing = (len(samples) - allele_counts(genotypes, everyone, everyone + 2).total[:, 0] / 2) / len(
-            samples
-        )
+        missing = (len(samples) - calls_per_snp(genotypes)) / len(samples)
         kept = _passing({"with too many missing calls": missing <= max_snp_missing}, genotypes.n_snps, "SNPs")
         genotypes = genotypes.take(snps=kept)
     return Prepared(samples, genotypes, check_quality(genotypes, threads=threads), counts)

@@ -11,7 +11,6 @@ from tps_galaxy.genotypes.arrays import Bools, Floats, Selection, Strings
 
 log = logging.getLogger(__name__)
 
-DATING_METHODS = ("direct", "context", "modern", "uncertain")
 NUMBER_COLUMNS = ("date_bp", "date_sd", "lat", "lon")
 # `person` joins the IDs of one individual. `excluded` says why a row is unfit to be a reference.
 COLUMNS = (

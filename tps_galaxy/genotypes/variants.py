@@ -11,6 +11,7 @@ from tps_galaxy.genotypes.arrays import Bools, Ints, Selection, Strings
 
 UNKNOWN_ALLELE = "0"
 UNKNOWN_ID = "."
+LAST_CHROMOSOME = 26
 LAST_POSITION = 2**32 - 1
 
 # Alleles as small numbers. The complement of a base is 3 minus its number.
@@ -21,7 +22,7 @@ _CODE_OF_LETTER = bytes(
 )
 
 _CHROMOSOMES = {
-    **{str(number): number for number in range(1, 27)},
+    **{str(number): number for number in range(1, LAST_CHROMOSOME + 1)},
     **{f"NC_{number:06d}": number for number in range(1, 25)},
     **{"X": 23, "Y": 24, "XY": 25, "PAR1": 25, "PAR2": 25, "M": 26, "MT": 26},
     **{"90": 26, "91": 25},  # EIGENSOFT's MT and XY
@@ -42,6 +43,10 @@ def chromosome_codes(names: Any) -> Ints:
 def allele_name(text: str) -> str:
     """An allele as `Variants` holds it."""
     return UNKNOWN_ALLELE if text.upper() in ("", ".", "X", "N") else text.upper()
+
+
+def allele_names(texts: Strings) -> Strings:
+    return np.array([allele_name(text) for text in texts], dtype=object)
 
 
 def site_keys(chrom: Ints, pos: Ints) -> Ints:

@@ -2,14 +2,13 @@
 
 import hashlib
 import logging
-import uuid
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
 from tps_galaxy.errors import InputError
-from tps_galaxy.io.output import FilePath
+from tps_galaxy.io.output import FilePath, partial_path
 from tps_galaxy.work import track
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ def download(url: str, target: FilePath, *, sha256: str | None = None, git_blob:
     if target.is_file() and digest(target) == expected:
         return
     new_folders = [folder for folder in target.parents if not folder.exists()]
-    partial = target.with_name(f".tps-{uuid.uuid4().hex}.partial")
+    partial = partial_path(target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         _copy(url, partial)

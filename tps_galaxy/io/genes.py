@@ -1,9 +1,8 @@
 """Gene annotations in (GTF, GFF3 or BED, plain or gzipped, told by content), and SNP positions out as BED."""
 
-import gzip
+import io
 import logging
 import re
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from tps_galaxy.errors import InputError, examples
 from tps_galaxy.genotypes.genes import Genes
 from tps_galaxy.genotypes.variants import Variants, chromosome_codes
 from tps_galaxy.io.output import FilePath, write_table
+from tps_galaxy.io.text_fields import open_bytes
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,6 @@ _ATTRIBUTE = re.compile(r"(?:^|;)\s*(\w+)[ =]([^;]*)")
 # R writes a round position as 1e+05.
 _POSITION = re.compile(r" *\d{1,12}((\.\d+)?[eE]\+?0?\d)? *")
 _NAME_KEYS = ("gene_name", "Name", "gene", "gene_id", "ID")
-_REFSEQ_CHROMOSOME = re.compile(r"^NC_0000(\d\d)\.\d+$")
 _LAST_BASE = 2**31 - 1
 
 # For each chromosome, name and transcript (empty for a gene's own line): the first and last base.
@@ -64,20 +63,14 @@ def write_bed(variants: Variants, path: FilePath) -> None:
 
 
 def _rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
-    with Path(path).open("rb") as file:
-        opener = gzip.open if file.read(2) == b"\x1f\x8b" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as lines:
-            for number, line in enumerate(lines, start=1):
+        with open_bytes(Path(path)) as file:
+            for number, line in enumerate(io.TextIOWrapper(file, encoding="utf-8-sig"), start=1):
                 if line.startswith("##FASTA"):
                     return
                 if not _NOT_DATA.match(line):
-                    yield (
-                        number,
-                        line.replace('"', "").strip().split("\t" if "\t" in line else None, maxsplit=8),
-                    )
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}: the gzip data are damaged or cut short") from error
+                    separator = "\t" if "\t" in line else None
+                    yield number, line.replace('"', "").strip().split(separator, maxsplit=8)
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text, as GTF, GFF3 and BED files are") from error
 
@@ -102,7 +95,7 @@ def _span(cells: list[str], offset: int, where: str) -> tuple[int, int]:
 def _as_genes(spans: _Spans, source: str) -> Genes:
     if not spans:
         raise InputError(f"{source}: there are no genes in it")
-    chrom = chromosome_codes([_REFSEQ_CHROMOSOME.sub(r"\1", chrom.strip()) for chrom, _, _ in spans])
+    chrom = chromosome_codes([chrom.strip() for chrom, _, _ in spans])
     names = [name or f"{on}:{start}-{end}" for (on, name, _), (start, end) in spans.items()]
     start, end = np.array(list(spans.values())).T
     if not chrom.all():

@@ -15,7 +15,7 @@ from tps_galaxy.genotypes.variants import (
     UNKNOWN_ALLELE,
     UNKNOWN_ID,
     Variants,
-    allele_name,
+    allele_names,
     chromosome_codes,
     site_keys,
 )
@@ -105,7 +105,7 @@ def read_snp_list(path: Path, only: Variants | None, *, alleles: bool = True) ->
         chrom, pos = chromosomes.mapped(chromosome_codes), positions(columns[3 - count % 2], path)
         lines = np.flatnonzero(wanted.among(names, chrom, pos))
         if count > 4:
-            counted, other = (column.take(lines).mapped(_allele_names) for column in columns[-2:])
+            counted, other = (column.take(lines).mapped(allele_names) for column in columns[-2:])
         else:
             counted = other = np.full(len(lines), UNKNOWN_ALLELE, dtype=object)
         parts.append(Variants(names.take(lines).strings(), chrom[lines], pos[lines], counted, other))
@@ -123,10 +123,6 @@ def _ids_come_first(lines: list[list[bytes]], path: Path) -> bool:
     )
     named_so = ".snp" in path.suffixes[-2:]
     return first <= 2 * second if named_so else first == 0 and second == len(lines)
-
-
-def _allele_names(texts: Strings) -> Strings:
-    return np.array([allele_name(text) for text in texts], dtype=object)
 
 
 def read_sample_list(path: Path) -> tuple[Strings, Strings]:

@@ -4,7 +4,7 @@ import os
 import re
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -45,6 +45,11 @@ def all_or_nothing() -> Iterator[dict[Path, Path]]:
                 temporary.unlink()
 
 
+def partial_path(target: Path) -> Path:
+    """A hidden name in the same folder, from which renaming is atomic."""
+    return target.with_name(f".tps-{uuid.uuid4().hex}.partial")
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Yield a hidden path to write to, which takes the place of `path` once it is complete."""
@@ -57,7 +62,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
     with all_or_nothing() as staged:
         if target in staged:
             raise InputError(f"{path}: two outputs have this name")
-        staged[target] = target.with_name(f".tps-{uuid.uuid4().hex}.partial")
+        staged[target] = partial_path(target)
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             yield staged[target]

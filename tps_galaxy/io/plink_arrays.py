@@ -9,7 +9,7 @@ from tps_galaxy.errors import InputError, require_choice
 from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
 from tps_galaxy.genotypes.matrix import Genotypes, snp_chunks
 from tps_galaxy.genotypes.packing import MISSING, decode, lookup_table, pack, row_bytes
-from tps_galaxy.genotypes.variants import Variants, allele_name, chromosome_codes
+from tps_galaxy.genotypes.variants import Variants, allele_names, chromosome_codes
 
 _SOURCE = "the pandas-plink array"
 
@@ -25,7 +25,7 @@ def from_pandas_plink(array: Any, *, ref: str = "a1") -> Genotypes:
         return np.array([str(value) for value in array[name].to_numpy()], dtype=object)
 
     alleles = (ref, "a0" if ref == "a1" else "a1")
-    counted, other = (np.array([allele_name(one) for one in text(name)], dtype=object) for name in alleles)
+    counted, other = (allele_names(text(name)) for name in alleles)
     pos = array["pos"].to_numpy().astype(np.int64).clip(min=0)
     variants = Variants(text("snp"), chromosome_codes(text("chrom")), pos, counted, other)
     calls = _ArrayCalls(array.transpose("variant", "sample").data)

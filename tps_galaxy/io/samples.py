@@ -14,6 +14,7 @@ from tps_galaxy.genotypes.arrays import Floats
 from tps_galaxy.genotypes.samples import COLUMNS, Samples
 from tps_galaxy.io.cells import parse_degrees, parse_label, plain
 from tps_galaxy.io.date_columns import with_calendar_dates
+from tps_galaxy.io.genotype_labels import MOST_SAMPLES
 from tps_galaxy.io.kin import find_families, find_persons
 from tps_galaxy.io.output import FilePath, write_table
 from tps_galaxy.io.sample_dates import sample_dates
@@ -22,7 +23,6 @@ from tps_galaxy.io.titles import find_columns, score_sample_header, title_key
 
 log = logging.getLogger(__name__)
 
-MOST_SAMPLES = 200_000
 _LABELS = (
     *("site", "locality", "country", "population", "family", "relatives", "relation_degree"),
     *("person", "other_ids", "assessment", "excluded"),

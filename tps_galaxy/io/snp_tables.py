@@ -9,7 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tps_galaxy.genotypes.arrays import Ints, Strings
-from tps_galaxy.genotypes.variants import UNKNOWN_ALLELE, Variants, chromosome_codes
+from tps_galaxy.genotypes.variants import (
+    LAST_CHROMOSOME,
+    UNKNOWN_ALLELE,
+    UNKNOWN_ID,
+    Variants,
+    chromosome_codes,
+)
 from tps_galaxy.io.cells import is_missing, parse_count
 from tps_galaxy.io.tables import MOST_ROWS, Table
 from tps_galaxy.io.titles import title_key
@@ -25,7 +31,6 @@ _TITLES = (
 _CLEAN_HEADER = re.compile("\t".join(SNP_COLUMNS).encode() + rb"((?:\t\w[\w .-]*+(?<! ))*+)\r?\n(?=\w)")
 _LONGEST_HEADER = 2_000
 _SHORTEST_ROW = 10
-_LAST_CHROMOSOME = 26
 _CLEAN_ALLELES = {*"ACGT", UNKNOWN_ALLELE}
 
 
@@ -40,7 +45,7 @@ def parse_variants(table: Table, found: dict[str, int]) -> Variants:
     chrom: Ints = np.zeros(len(table), dtype=np.int64)
     pos = chrom.copy()
     if "chrom" in found:
-        chrom = chromosome_codes([cell.removesuffix(".0") for cell in table.columns[found["chrom"]]])
+        chrom = chromosome_codes(table.columns[found["chrom"]])
     if "pos" in found:
         pos = np.array(table.parse(found["pos"], lambda cell: 0 if is_missing(cell) else parse_count(cell)))
     counted, other = (
@@ -50,7 +55,7 @@ def parse_variants(table: Table, found: dict[str, int]) -> Variants:
         )
         for name in SNP_COLUMNS[3:]
     )
-    snp = table.ids(found["snp"]) if "snp" in found else ["."] * len(table)
+    snp = table.ids(found["snp"]) if "snp" in found else [UNKNOWN_ID] * len(table)
     return Variants(np.array(snp, dtype=object), chrom, pos, counted, other)
 
 
@@ -97,7 +102,7 @@ def _is_clean(variants: Variants) -> bool:
         _CLEAN_ALLELES.issuperset(variants.counted_allele.tolist())
         and _CLEAN_ALLELES.issuperset(variants.other_allele.tolist())
         and bool(
-            0 <= variants.chrom.min() <= variants.chrom.max() <= _LAST_CHROMOSOME and variants.pos.min() >= 0
+            0 <= variants.chrom.min() <= variants.chrom.max() <= LAST_CHROMOSOME and variants.pos.min() >= 0
         )
         and _are_bare(variants.snp)
     )

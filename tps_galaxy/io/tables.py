@@ -125,6 +125,7 @@ def _find_header(head: Sequence[Row], score: HeaderScore) -> tuple[int, int]:
 
 
 def _with_content(rows: Iterable[Row]) -> Iterator[Row]:
+    """Leave out empty rows, and the fences about a table that was pasted from Markdown."""
     for line, raw in rows:
         cells = [cell.strip() for cell in raw]
         if any(cells) and not cells[0].startswith("```"):

@@ -11,7 +11,7 @@ import pandas as pd
 from tps_galaxy.ancestry.projection import project
 from tps_galaxy.errors import InputError, examples, require_choice
 from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
-from tps_galaxy.genotypes.counts import allele_counts
+from tps_galaxy.genotypes.counts import calls_per_snp
 from tps_galaxy.genotypes.genes import Genes
 from tps_galaxy.genotypes.harmonise import harmonise, usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 METHODS = ("trend", "published")
 TIM, NON_TIM, NEITHER, UNTESTED = CLASSES = ("TIM", "non-TIM", "neither", "untested")
-TURNOVER, BEYOND_TURNOVER, UNDECIDED = EXPLANATIONS = ("turnover", "beyond_turnover", "undecided")
+TURNOVER, BEYOND_TURNOVER, UNDECIDED = "turnover", "beyond_turnover", "undecided"
 _TOP_MARKERS = 12
 _MOST_NAMED = 600
 _SNPS_PER_BLOCK = 1 << 15
@@ -232,8 +232,7 @@ def _timed_components(
         log.info(
             f"{name}: " + (f"{oldest:,.0f} to {youngest:,.0f} BP" if np.isfinite(oldest) else "not ancient")
         )
-    everyone = np.zeros(genotypes.n_samples, dtype=int)
-    called = allele_counts(genotypes, everyone, everyone + 2).total[:, 0] > 0
+    called = calls_per_snp(genotypes) > 0
     if not called.all():
         log.info(f"Left out {(~called).sum():,} SNPs of {components.source} that no sample has a call at")
     return genotypes.take(snps=called), components.frequencies[called], periods
