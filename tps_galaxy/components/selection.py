@@ -94,7 +94,7 @@ def select_temporal(
             outcome = ("duplicate", f"a near-duplicate of {candidates.names[twin]}")
         elif k in sound:
             errors = f"{judge.error(fits[k]):,.0f} years against {judge.error(fits[best]):,.0f}"
-            outcome = ("other_fit", f"K = {k} does not clearly beat K = {best}: {errors}")
+            outcome = ("other_fit", f"no clear gain on K = {best}: {errors}")
         else:
             outcome = ("other_fit", f"too few components of K = {k} follow time")
         verdicts.setdefault(number, unfit.get(number, outcome))
@@ -152,9 +152,7 @@ def _eliminate(
         if not trials:
             break
         _, group, rest, mixture = min(trials)
-        change = f"dates err by {judge.error(kept):,.0f} years with it, {judge.error(rest):,.0f} without"
-        verdicts |= dict.fromkeys(
-            group, ("eliminated", f"a mixture of others; {change}" if mixture else change)
-        )
+        change = f"error {judge.error(kept):,.0f} years with it, {judge.error(rest):,.0f} without"
+        verdicts |= dict.fromkeys(group, ("eliminated", f"a mixture; {change}" if mixture else change))
         kept = rest
     return kept, verdicts

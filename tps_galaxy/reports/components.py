@@ -114,7 +114,9 @@ def _verdict_pages(report: Report, table: pd.DataFrame) -> None:
         " cohort's as 1. To choose by hand, give the names to --keep."
     )
     for rows in chunks(len(shown), _ROWS_PER_PAGE):
-        with report.page("Why each candidate was kept or dropped", caption) as figure:
+        with report.page(
+            "Why each candidate was kept or dropped", caption, height=0.15 + 0.0155 * len(shown[rows])
+        ) as figure:
             draw_table(figure.subplots(), shown[rows], [0.09, 0.14, 0.07, 0.08, 0.06, 0.07, 0.1, 0.39])
 
 
