@@ -41,16 +41,18 @@ def splits(sets, name):
     dataset = sets[name]
     given = dataset.samples.text("fold").astype(int)
     more = [assign_folds(site_groups(dataset.samples), given.max() + 1, seed=seed) for seed in range(4)]
-    return [dataset.cross_validate(folds) for folds in (given, *more)]
+    return [dataset.cross_validate(given, runs=60), *map(dataset.cross_validate, more)]
 
 
 def test_accuracy(name, splits):
+    published = score(splits[0]["published"])
+    show(f"{name}, the given folds, by the published method", published)
+    assert published["coverage_95"] >= 0.9
     for label, results in (("the given folds", splits[:1]), ("the mean of four more splits", splits[1:])):
         figures = pd.DataFrame(
             {
                 "with place": sum(score(result["ensemble"]) for result in results),
                 "genome only": sum(score(result["ensemble"], genome_only=True) for result in results),
-                "published": sum(score(result["published"]) for result in results),
             }
         ).T / len(results)
         show(f"{name}, {label}", figures)
@@ -60,7 +62,6 @@ def test_accuracy(name, splits):
         assert figures.loc["genome only", "median_error"] <= BOUNDS[name][1]
         assert 0.93 <= ours["coverage_95"] <= 0.98
         assert ours["interval_score"] <= 6400
-        assert figures.loc["published", "coverage_95"] >= 0.9
 
 
 def test_coverage_holds_in_every_third(name, splits):
@@ -113,11 +114,11 @@ def test_the_papers_case_studies(sets):
     parts = []
     for case in (["RISE568", "RISE569", "I7272"], ["RISE174"], ["RISE61"], ["SZ1", "SZ2", "SZ43"]):
         rows = np.isin(dataset.samples.ids, case)
-        panel = dataset.panel(~np.isin(sites, sites[rows]))
+        panel = dataset.panel(~np.isin(sites, sites[rows]), runs=60)
         ours, theirs = (dataset.date(panel, rows, method) for method in ("ensemble", "published"))
         ends = ["date_bp", "min_95_bp", "max_95_bp"]
         parts.append(
-            ours[["id", "known", "status", *ends, "conflict_p"]].join(theirs[ends], rsuffix="_published")
+            ours[["id", "known", "status", *ends, "conflict_p"]].join(theirs[ends].add_suffix("_published"))
         )
     table = pd.concat(parts).set_index("id")
     show("The paper's case studies, each without its site", table)

@@ -9,7 +9,7 @@ import pytest
 from tps_galaxy import Genotypes, calibrate, date_samples, project, simulate_transect
 from tps_galaxy.genotypes.packing import MISSING
 from tps_galaxy.genotypes.sites import assign_folds, site_groups
-from validation.dating_trials import RUNS, as_floats, score, score_by, show
+from validation.dating_trials import as_floats, score, score_by, show
 
 SNPS = 150_000
 
@@ -21,10 +21,10 @@ class World:
     ancient: np.ndarray
     outsider: np.ndarray
 
-    def panel(self, rows):
+    def panel(self, rows, runs=1):
         rows = rows & ~self.held_out & ~self.outsider
         return calibrate(
-            self.data.samples.take(rows), genotypes=self.data.genotypes.take(samples=rows), runs=RUNS
+            self.data.samples.take(rows), genotypes=self.data.genotypes.take(samples=rows), runs=runs
         )
 
     def calls(self, rows):
@@ -50,7 +50,7 @@ def world():
 
 @pytest.fixture(scope="module")
 def panel(world):
-    return world.panel(~world.outsider)
+    return world.panel(~world.outsider, runs=60)
 
 
 def test_accuracy_beats_the_published_method(world, panel):
@@ -130,7 +130,7 @@ def test_shift_under_contamination_damage_and_another_assay(world, panel):
     pairs = (variants.counted_allele + variants.other_allele)[:, None]
     deaminated = np.where(np.isin(pairs, ["TC", "AG"]), 2, 0).astype(np.uint8)
     transition = np.isin(pairs, ["TC", "AG", "CT", "GA"])
-    scorer = panel.model.genotypes.scorer
+    scorer = panel.model.genotypes.scores.scorer
     common, telling = (
         values > np.median(values) for values in (-abs(scorer.frequencies - 0.5), abs(scorer.weights[:, 0]))
     )
@@ -161,3 +161,27 @@ def test_shift_under_contamination_damage_and_another_assay(world, panel):
     assays = figures[figures.index.str.startswith("assay")]
     assert assays["mean shift"].abs().max() < 60
     assert figures["coverage_95"].min() >= 0.85
+
+
+@pytest.mark.parametrize("references", [100, 200])
+def test_small_panels_hold_their_intervals(references):
+    """A sample beyond the range, of which a small panel has many, is held by an interval that is open there."""
+    held = []
+    for seed in range(8):
+        data = simulate_transect(references + 400, snps=3000, missing=(0.05, 0.6), seed=seed)
+        sites = site_groups(data.samples)
+        new = sites > sites[references]
+        world = World(data, new, ~new, np.zeros_like(new))
+        table = world.date(world.panel(~new), new).dropna(subset="date_bp")
+        low = table["min_95_bp"].mask(table["open_end"].isin(["younger", "both"]), -np.inf)
+        high = table["max_95_bp"].mask(table["open_end"].isin(["older", "both"]), np.inf)
+        held.append(
+            {
+                **score(table)[["coverage_95", "interval_width"]],
+                "or open": table["known"].between(low, high).mean(),
+            }
+        )
+    held = pd.DataFrame(held)
+    show(f"Eight panels of {references} references", held.agg(["min", "mean"]))
+    assert held["coverage_95"].mean() >= 0.9
+    assert held["or open"].mean() >= 0.95

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tps_galaxy import Genotypes, InputError, calibrate, date_samples, project, simulate_transect, write_panel
+from tps_galaxy.genotypes.packing import MISSING
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +69,21 @@ def test_without_direct_dates_only_the_ensemble_is_offered(small):
     assert date_samples(panel, genotypes=small.genotypes).table["date_bp"].notna().any()
     with pytest.raises(InputError, match="too few directly dated references"):
         date_samples(panel, genotypes=small.genotypes, method="published")
+
+
+def test_an_assay_that_goes_with_age_does_not_move_dates():
+    """Young references lack one half of the SNPs and old ones a tenth. New samples are given each pattern."""
+    data = simulate_transect(260, snps=2500, missing=(0, 0.1), seed=5)
+    calls, position = data.genotypes.unpacked(), np.arange(2500)[:, None] % 10
+
+    def assayed(young, rows):
+        masked = np.where(np.where(young, position < 5, position == 9), MISSING, calls)
+        return Genotypes.from_calls(masked, ids=data.genotypes.ids, variants=data.genotypes.variants).take(
+            samples=rows
+        )
+
+    panel = calibrate(data.samples, genotypes=assayed(data.true_date_bp < 5500, slice(200)), runs=2)
+    as_young, as_old = (
+        date_samples(panel, genotypes=assayed(young, slice(200, None))).table for young in (True, False)
+    )
+    assert (as_young["date_bp"] - as_old["date_bp"]).abs().mean() < 100

@@ -43,7 +43,7 @@ def test_a_sites_own_targets_have_no_part_in_its_scores(data, monkeypatch, most_
     frequencies, site = pooled_frequencies(data.genotypes)[0], references.sites == 3
     truth = data.true_date_bp[:, None] / 10_000
     honest, lying = (
-        fit(data.genotypes, references, frequencies, shares)[1]
+        fit(data.genotypes, references, frequencies, shares).held_out
         for shares in (truth, truth + 5 * site[:, None])
     )
     np.testing.assert_allclose(honest[site], lying[site], atol=0.01)
@@ -56,9 +56,9 @@ def test_held_out_scores_are_those_of_a_fit_without_the_site(data, monkeypatch):
     frequencies, site = pooled_frequencies(data.genotypes)[0], references.sites == 3
     monkeypatch.setattr(scores_fit, "_targets", lambda _, shares: shares)
     truth = data.true_date_bp[:, None] / 1000
-    held_out = fit(data.genotypes, references, frequencies, truth)[1][site]
+    held_out = fit(data.genotypes, references, frequencies, truth).held_out[site]
     rest = describe_references(data.samples.take(~site), snps=references.snps[~site])
-    scorer = fit(data.genotypes.take(samples=~site), rest, frequencies, truth[~site])[0]
+    scorer = fit(data.genotypes.take(samples=~site), rest, frequencies, truth[~site]).scorer
     np.testing.assert_allclose(
         scorer.score(data.genotypes.take(samples=site).packed(), site.sum())[0], held_out, atol=0.02
     )

@@ -91,11 +91,12 @@ def calibrate(
             run_size=run_size, prune=prune, seed=seed, threads=threads,
         )  # fmt: skip
         from_profiles = _fit_profile_model(found, seed, threads)
-        if found.genotype_model is None:
-            held_out = _held_out_dates(from_profiles.ensemble, np.sqrt(found.shares), references, threads)
+        if (genetic := found.genotype_model) is None:
+            ensemble, features, worth = from_profiles.ensemble, np.sqrt(found.shares), references.snps
         else:
-            main = found.genotype_model
-            held_out = _held_out_dates(main.ensemble, main.held_out, references, threads)
+            ensemble, features, worth = genetic.ensemble, genetic.scores.held_out, genetic.scores.worth
+        queries = Queries(features, worth, references.places, np.arange(len(references)))
+        held_out = _held_out_dates(ensemble, queries, references, threads)
     model = Model(
         references, measure_reach(references), held_out[1], from_profiles, found.genotype_model, published
     )
@@ -146,8 +147,6 @@ def _from_genotypes(
     samples, genotypes = samples.take(rows), genotypes.take(samples=rows).load()
     if components is None:
         components = build_components(genotypes, samples=samples, seed=seed, threads=threads).components
-        if len(components.variants) < genotypes.n_snps:
-            genotypes = harmonise(genotypes, components.variants).genotypes.load()
     genotypes = replace(genotypes, variants=components.variants)
 
     projected = project_matched(genotypes, components, threads)
@@ -158,21 +157,16 @@ def _from_genotypes(
     held_out = hold_out_profiles(
         genotypes, components=components, references=references, folds=folds, seed=seed, threads=threads
     )
-    scorer, scores = fit_scorer(
+    fit = fit_scorer(
         genotypes, references, frequencies=frequencies, shares=held_out.shares[0], seed=seed, threads=threads
     )
-    some = np.arange(0, len(references), -(-len(references) // 256))
-    power = scorer.score(genotypes.take(samples=some).packed(), len(some))[1]
-    ladder = thinned_scores(scores, scorer.noise, references, seed)
     model = GenotypeModel(
         components=replace(components, source="the panel's components"),
-        scorer=scorer,
-        held_out=scores,
-        snps_at_full_power=float(np.median(references.snps[some] / power)),
+        scores=fit,
         sketch=sketch,
         misfit_limit=fit_misfit_limit(held_out.misfits, held_out.shares[0]),
         tims=np.empty(0, dtype=int) if tims is None else np.unique(match_snps(genotypes, tims).rows),
-        ensemble=fit_ensemble(ladder, references, seed=seed, threads=threads),
+        ensemble=fit_ensemble(thinned_scores(fit, seed), references, seed=seed, threads=threads),
     )
     return _Evidence(
         references,
@@ -199,10 +193,9 @@ def _fit_profile_model(found: _Evidence, seed: int, threads: int | None) -> Prof
 
 
 def _held_out_dates(
-    ensemble: Ensemble, features: Floats, references: References, threads: int | None
+    ensemble: Ensemble, queries: Queries, references: References, threads: int | None
 ) -> Floats:
     """Each reference's median and 95% interval, without and with its place: shape (2, references, 3)."""
-    queries = Queries(features, references.snps, references.places, np.arange(len(references)))
 
     def date(part: slice) -> Floats:
         cdfs = date_distributions(ensemble, queries.take(part), references)

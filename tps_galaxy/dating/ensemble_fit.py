@@ -10,7 +10,7 @@ from tps_galaxy.dating.distribution import STATED_PROBABILITIES, date_harmonics
 from tps_galaxy.dating.ensemble import Ensemble, Judges, Rung
 from tps_galaxy.dating.forest import grow_forest
 from tps_galaxy.dating.references import LEAST_SITES, References
-from tps_galaxy.dating.thinning import Thinned
+from tps_galaxy.dating.thinning import STEP, Thinned, least_snps
 from tps_galaxy.dating.trials import Trials
 from tps_galaxy.genotypes.arrays import Floats
 from tps_galaxy.work import parallel_map
@@ -21,7 +21,7 @@ _NEARNESS, _OTHER_NEARNESS = 1.0, 0.25
 _OTHER_BLUR = 0.35
 # On fewer sites, choosing among more settings would only fit the trials, and leave the intervals too narrow.
 _LEAST_SITES_TO_CHOOSE = 80
-_LEAST_GAIN = 0.005
+_LEAST_GAIN = 0.02
 _LENS_PENALTY = 0.002
 # A rung has something to say if its errors are this much smaller than those of always naming the median date.
 _LEAST_SKILL = 0.08
@@ -39,16 +39,16 @@ def fit_ensemble(
         skills.append(skill)
         if skill < _LEAST_SKILL:
             break
-    if len(rungs) == 1 or skills[-1] >= _LEAST_SKILL:
-        return Ensemble(tuple(rungs), rungs[-1].snps / 2)
-    counts = np.log([rungs[-1].snps, rungs[-2].snps])
-    return Ensemble(tuple(rungs), float(np.exp(np.interp(_LEAST_SKILL, skills[:-3:-1], counts))))
+    least = rungs[-1].snps / STEP
+    if len(rungs) > 1 and skills[-1] < _LEAST_SKILL:
+        least = np.exp(np.interp(_LEAST_SKILL, skills[:-3:-1], np.log([rungs[-1].snps, rungs[-2].snps])))
+    return Ensemble(tuple(rungs), max(float(least), least_snps(rungs[0].snps)))
 
 
 def _fit_rung(
     thinned: Thinned, references: References, top: Rung | None, seed: int, threads: int | None
 ) -> tuple[Rung, float]:
-    weights = references.weights * thinned.reliability
+    weights = thinned.weights(references)
     targets = date_harmonics(references.dates, references.weights, _HARMONICS) / np.sqrt(
         1 + np.arange(_HARMONICS)
     )

@@ -41,16 +41,19 @@ def examine_genotypes(batch: Genotypes, model: Model, genetic: GenotypeModel, na
     batch = batch.load()
     packed, counts = batch.packed(), count_calls(batch)
     shares = project_matched(batch, genetic.components, threads=1).shares
-    scores, power = genetic.scorer.score(packed, batch.n_samples)
+    scores, power = genetic.scores.scorer.score(packed, batch.n_samples)
     misfits = measure_misfits(packed, shares=shares, frequencies=genetic.components.frequencies)
     itself = genetic.sketch.recognise(packed[genetic.sketch.snps], namesakes=namesakes)
     itself[counts.called == 0] = -1
 
     known = np.flatnonzero(itself >= 0)
-    scores[known] = genetic.held_out[itself[known]]
+    scores[known] = genetic.scores.held_out[itself[known]]
     misfits.values[known] = genetic.misfit_limit.references.values[itself[known]]
-    worth = np.minimum(counts.called, power * genetic.snps_at_full_power)
-    shares, worth, neighbours, far_profile = _place_among_references(shares, worth, itself, model)
+    worth = np.minimum(counts.called, power.mean(axis=1) * genetic.scores.full_worth)
+    worth[known] = np.minimum(worth[known], genetic.scores.worth[itself[known]])
+    shares, _, neighbours, far_profile = _place_among_references(
+        shares, counts.called.astype(float), itself, model
+    )
     return Evidence(
         ensemble=genetic.ensemble,
         features=scores,
@@ -90,12 +93,12 @@ def examine_profiles(batch: Profiles, model: Model, namesakes: Ints) -> Evidence
 
 
 def _place_among_references(
-    shares: Floats, worth: Floats, itself: Ints, model: Model
+    shares: Floats, snps: Floats, itself: Ints, model: Model
 ) -> tuple[Floats, Floats, Ints, Bools]:
-    """The shares and worth to go by, the nearest references, and whether even those are far."""
+    """The shares and SNP counts to go by, the nearest references, and whether even those are far."""
     known, references = itself >= 0, model.references
     shares = np.where(known[:, None], model.profiles.held_out[itself], shares)
-    worth = np.where(known, np.minimum(worth, references.snps[itself]), worth)
+    snps = np.where(known, np.minimum(snps, references.snps[itself]), snps)
     distances = profile_distances(np.nan_to_num(shares), model.profiles.held_out)
     neighbours, gaps = nearest(without_own_site(distances, itself, references))
-    return shares, worth, neighbours, model.profiles.gap_limits.exceeded(gaps, worth)
+    return shares, snps, neighbours, model.profiles.gap_limits.exceeded(gaps, snps)

@@ -42,7 +42,9 @@ def hold_out_profiles(
     threads: int | None,
 ) -> HeldOutProfiles:
     shuffled = np.random.default_rng(seed).permutation(genotypes.n_snps)
-    subsets = [np.sort(shuffled[: len(shuffled) // STEP**step]) for step, _ in enumerate(aims(references))]
+    subsets = [
+        np.sort(shuffled[: len(shuffled) // STEP**step]) for step, _ in enumerate(aims(references.snps))
+    ]
     shares = np.empty((len(subsets), len(references), len(components.names)))
     snps = np.empty(shares.shape[:2])
     misfits = Misfits(*np.empty((2, len(references))))

@@ -7,7 +7,7 @@ from tps_galaxy.dating.ensemble import Ensemble
 from tps_galaxy.dating.novelty import GapLimits, MisfitLimit
 from tps_galaxy.dating.published_intervals import PublishedMethod
 from tps_galaxy.dating.references import References
-from tps_galaxy.dating.scores import Scorer
+from tps_galaxy.dating.scores import ScorerFit
 from tps_galaxy.dating.sketch import Sketch
 from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.profiles import Components
@@ -36,16 +36,10 @@ class ProfileModel:
 
 @dataclass(frozen=True, eq=False)
 class GenotypeModel:
-    """Dating from genotypes. `held_out` are the references' scores from a fit without their site.
-
-    `snps_at_full_power` turns the share of the scorer's power that a sample covers into a count of SNPs.
-    `tims` are the panel's SNPs that were named as time informative markers.
-    """
+    """Dating from genotypes. `tims` are the panel's SNPs that were named as time informative markers."""
 
     components: Components
-    scorer: Scorer
-    held_out: Floats
-    snps_at_full_power: float
+    scores: ScorerFit
     sketch: Sketch
     misfit_limit: MisfitLimit
     tims: Ints

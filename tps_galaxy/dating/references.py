@@ -23,7 +23,7 @@ _ALWAYS_IN_RANGE_BP = 14_000
 _WIDEST_GAP_YEARS = 1_000
 _UNSTATED_SD = {"direct": 60.0, "modern": 0.0}
 _UNSTATED_CONTEXT_SD = 200.0
-_HALF_WEIGHT_SD = 400.0
+_HALF_WEIGHT_SD, _CONTEXT_WEIGHT = 400.0, 0.7
 _SITE_SIZE_POWER = 0.8
 _LEEWAY_YEARS, _LEEWAY_SHARE = 170.0, 0.03
 
@@ -49,7 +49,9 @@ class References:
 
     @cached_property
     def date_weights(self) -> Floats:
-        return 1 / (1 + (self.date_sds / _HALF_WEIGHT_SD) ** 2)
+        """A date from context counts for less than its error says, since some are plainly wrong."""
+        by_method = np.where(self.direct | (self.dates <= 0), 1, _CONTEXT_WEIGHT)
+        return by_method / (1 + (self.date_sds / _HALF_WEIGHT_SD) ** 2)
 
     @cached_property
     def weights(self) -> Floats:

@@ -1,7 +1,6 @@
 """Scores that sum up all of a genome's SNPs: linear predictions of its date, ancestry and place."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -32,14 +31,13 @@ class Scorer:
         units = np.maximum(np.abs(weights).max(axis=0), 1e-30) / _LARGEST_WEIGHT
         return cls(frequencies.astype(np.float32), np.rint(weights / units).astype(np.int16), units, offsets)
 
-    @cached_property
     def noise(self) -> Floats:
-        """The covariance of scores taken from a single pseudo-haploid call."""
+        """The covariance of a complete pseudo-haploid genome's scores, from the chance of its calls alone."""
         weights = self.weights * self.units * np.sqrt(4 * self.frequencies * (1 - self.frequencies))[:, None]
-        return len(weights) * weights.T @ weights
+        return weights.T @ weights
 
     def score(self, packed: Bytes, samples: int) -> tuple[Floats, Floats]:
-        """Scores of shape (samples, scores), and the share of the weights' power that each sample covers.
+        """Scores, and the share of each score's squared weights that is covered: both (samples, scores).
 
         Scaling by that share, and not by the count of SNPs, keeps a score level when an assay happens to
         cover the more or the less informative SNPs.
@@ -55,4 +53,17 @@ class Scorer:
             power += powers.sum(axis=0)
         observed, expected, covered = (part.T[:samples] for part in np.split(sums, 3))
         shares = np.maximum(covered, 1) / np.maximum(power, 1)
-        return self.offsets + self.units * (observed - expected) / shares, shares.mean(axis=1)
+        return self.offsets + self.units * (observed - expected) / shares, shares
+
+
+@dataclass(frozen=True, eq=False)
+class ScorerFit:
+    """`held_out` are the references' scores, each from a fit without its site: shape (references, scores).
+
+    A genome that covers all the weights is worth `full_worth` SNPs, and each reference its share of that.
+    """
+
+    scorer: Scorer
+    held_out: Floats
+    full_worth: float
+    worth: Floats

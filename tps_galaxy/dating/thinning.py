@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tps_galaxy.dating.references import LEAST_SITES, LEAST_SNPS, References
+from tps_galaxy.dating.scores import ScorerFit
 from tps_galaxy.genotypes.arrays import Floats
 
 STEP = 3
+_PERIODS = 8
 # The paper's floor, which is all there is to go by where profiles come without SNP counts.
 PAPER_LEAST_SNPS = 15_000
 
@@ -21,10 +23,16 @@ class Thinned:
     features: Floats
     multiples: Floats
 
-    @property
-    def reliability(self) -> Floats:
-        """A reference with fewer SNPs than the aim teaches less."""
-        return np.minimum(self.multiples, 1) ** 2
+    def weights(self, references: References) -> Floats:
+        """A reference with fewer SNPs than the aim teaches less than its contemporaries.
+
+        Each period keeps its total, or else a sample's coverage alone would hint at its date.
+        """
+        reliability = np.minimum(self.multiples, 1) ** 2
+        periods = np.linspace(references.dates.min(), references.dates.max(), _PERIODS)
+        members = np.maximum(1 - np.abs(references.dates - periods[:, None]) / (periods[1] - periods[0]), 0)
+        usual = members @ (references.weights * reliability) / (members @ references.weights + 1e-30)
+        return references.weights * reliability / (usual @ members)
 
     @property
     def typicality(self) -> Floats:
@@ -44,22 +52,28 @@ def rung_shares(snps: Floats, ladder: Floats) -> Floats:
     return np.maximum(1 - np.abs(position[:, None] - rungs), 0)
 
 
-def aims(references: References) -> Iterator[float]:
-    """SNP counts from that of a well-covered reference down to next to none."""
-    aim = float(np.percentile(references.snps, 80))
-    while aim >= LEAST_SNPS:
-        yield aim
-        aim /= STEP
+def least_snps(top: float) -> float:
+    """With fewer SNPs than this, a foreign genome could not be told from a familiar one."""
+    return float(np.clip(top / 15, LEAST_SNPS, 300))
 
 
-def thinned_scores(scores: Floats, noise: Floats, references: References, seed: int) -> Iterator[Thinned]:
-    """Scores are means over SNPs, so losing SNPs adds normal noise. `noise` is one SNP's covariance."""
+def aims(snps: Floats) -> list[float]:
+    """SNP counts from that of a well-covered reference down to the least that is ever dated."""
+    counts = [float(np.percentile(snps, 80))]
+    while counts[-1] > 1.5 * least_snps(counts[0]):
+        counts.append(counts[-1] / STEP)
+    return counts
+
+
+def thinned_scores(fit: ScorerFit, seed: int) -> Iterator[Thinned]:
+    """Scores are means over SNPs, so losing SNPs adds normal noise."""
+    noise = fit.scorer.noise() * fit.full_worth
     draws = np.random.default_rng(seed).multivariate_normal(
-        np.zeros(len(noise)), noise, len(scores), method="eigh", check_valid="ignore"
+        np.zeros(len(noise)), noise, len(fit.worth), method="eigh", check_valid="ignore"
     )
-    for aim in aims(references):
-        added = np.sqrt(np.maximum(1 / aim - 1 / references.snps, 0))
-        yield Thinned(aim, scores + added[:, None] * draws, np.minimum(references.snps / aim, 1))
+    for aim in aims(fit.worth):
+        added = np.sqrt(np.maximum(1 / aim - 1 / fit.worth, 0))
+        yield Thinned(aim, fit.held_out + added[:, None] * draws, np.minimum(fit.worth / aim, 1))
 
 
 def thinned_profiles(shares: Floats, snps: Floats, references: References) -> Iterator[Thinned]:
@@ -69,9 +83,9 @@ def thinned_profiles(shares: Floats, snps: Floats, references: References) -> It
     """
     everyone = np.arange(len(references))
     if not np.isfinite(snps).all():
-        yield Thinned(2 * PAPER_LEAST_SNPS, shares[0], np.ones(len(references)))
+        yield Thinned(STEP * PAPER_LEAST_SNPS, shares[0], np.ones(len(references)))
         return
-    for step, aim in enumerate(aims(references)):
+    for step, aim in enumerate(aims(references.snps)):
         nearest = np.where(snps > 0, np.abs(np.log(np.maximum(snps, 1) / aim)), np.inf).argmin(axis=0)
         thinned = Thinned(aim, shares[nearest, everyone], snps[nearest, everyone] / aim)
         if step and len(np.unique(references.sites[thinned.typicality > 1 / STEP])) < LEAST_SITES:
