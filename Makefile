@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PLINK := build/pandas-plink
 
 GALAXY := build/galaxy
 GALAXY_READY := $(GALAXY)/server/ready $(GALAXY)/libraries/ready
@@ -8,7 +9,7 @@ GALAXY_PYTHON := $(GALAXY)/server/bin/python
 GALAXY_PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(GALAXY_PYTHON) -m pytest -v --durations=10
 PORT ?= 8080
 
-.PHONY: demo test validate galaxy galaxy-stop test-galaxy test-galaxy-conda
+.PHONY: demo test validate test-pandas-plink galaxy galaxy-stop test-galaxy test-galaxy-conda
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -26,7 +27,14 @@ test: $(READY)
 	$(BIN)/pytest -n 2 tests --doctest-modules tps_galaxy
 
 validate: $(READY)
-	$(BIN)/pytest -rP validation
+	$(BIN)/pytest -n 2 --dist loadfile -rP validation
+
+# pandas-plink needs an older NumPy, so its tests get an environment of their own.
+test-pandas-plink: $(READY)
+	$(PYTHON) -m venv --without-pip $(PLINK)
+	$(BIN)/uv pip install --quiet --python $(PLINK)/bin/python --editable '.[pandas-plink]' pytest hypothesis
+	$(PLINK)/bin/python -c "import pandas_plink"
+	$(PLINK)/bin/pytest -q tests/io/test_plink_arrays.py validation/test_genotypes.py -k "plink_arrays or pandas_plink"
 
 # Galaxy gets one environment. Its jobs get another, with the package's libraries but not the package.
 $(GALAXY)/server/ready: local_galaxy/requirements.txt

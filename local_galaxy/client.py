@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
+from bioblend.util import FileStream
 
 # How a tool's input names a dataset: {"src": "hda", "id": ...}.
 Dataset = dict[str, str]
@@ -42,22 +44,25 @@ class History:
     id: str
 
     def upload(self, path: Path, *, name: str | None = None, datatype: str = "auto") -> Dataset:
-        """Import a local file, byte for byte. As datatype pbed, a .bed takes its .bim and .fam along."""
+        """Upload a file byte for byte. As datatype pbed, a .bed takes its .bim and .fam along."""
         # Galaxy takes the parts of a pbed by position.
         parts = [path.with_suffix(end) for end in (".bim", ".bed", ".fam")] if datatype == "pbed" else [path]
-        items = [{"src": "path", "path": str(part.resolve()), "to_posix_lines": False} for part in parts]
-        content = {"src": "composite", "composite": {"items": items}} if datatype == "pbed" else items[0]
+        item = {"src": "files", "to_posix_lines": False}
+        content = {"src": "composite", "composite": {"items": [item] * 3}} if datatype == "pbed" else item
         element = {**content, "name": name or path.name, "ext": datatype}
-        request = {
+        request: dict[str, Any] = {
             "history_id": self.id,
             "targets": [{"destination": {"type": "hdas"}, "elements": [element]}],
         }
-        job = self._finish(
-            self.api.make_post_request(f"{self.api.url}/tools/fetch", request), time.monotonic()
-        )
-        if not job.ok:
-            raise RuntimeError(f"{path}: the upload failed: {job.stderr}")
-        return job.outputs["output0"]
+        with ExitStack() as opened:
+            for number, part in enumerate(parts):
+                request[f"files_{number}|file_data"] = FileStream(
+                    part.name, opened.enter_context(part.open("rb"))
+                )
+            answer = self.api.make_post_request(f"{self.api.url}/tools/fetch", request, files_attached=True)
+        dataset = self._finish(answer, time.monotonic()).outputs["output0"]
+        self.api.datasets.wait_for_dataset(dataset["id"], maxwait=_WAIT_SECONDS, interval=0.2)
+        return dataset
 
     def run(self, tool_id: str, inputs: Mapping[str, Any]) -> Job:
         """Run a tool to its end. A nested input is named as in 'genotypes|dataset'."""
@@ -69,7 +74,7 @@ class History:
 
     def _finish(self, answer: Mapping[str, Any], started: float) -> Job:
         job_id = answer["jobs"][0]["id"]
-        self.api.jobs.wait_for_job(job_id, maxwait=_WAIT_SECONDS, interval=0.1, check=False)
+        self.api.jobs.wait_for_job(job_id, maxwait=_WAIT_SECONDS, interval=0.2, check=False)
         seconds = time.monotonic() - started
         job = self.api.jobs.show_job(job_id, full_details=True)
         outputs = {output["output_name"]: {"src": "hda", "id": output["id"]} for output in answer["outputs"]}

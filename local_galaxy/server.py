@@ -48,7 +48,6 @@ def start_galaxy(
         "single_user": ADMIN_EMAIL,
         "bootstrap_admin_api_key": ADMIN_SECRET,
         "id_secret": ADMIN_SECRET,
-        "allow_path_paste": True,
         "log_level": "INFO",
     }
     config = _write(folder / "galaxy.yml", json.dumps({"galaxy": settings}, indent=2))

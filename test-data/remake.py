@@ -87,7 +87,7 @@ def write_queries(transect: Transect, rows: list[int]) -> None:
     write_packed_eigensoft(genotypes, HERE / "queries")
     samples = transect.samples.table.iloc[rows].assign(id=ids)
     write_anno(samples, HERE / "queries.anno")
-    places = samples[["id", "lat", "lon"]].set_axis(["Skeleton", "Grave's y; $N", "Grave's x; $E"], axis=1)
+    places = samples[["id", "lat", "lon"]].set_axis(["Skeleton", "Grave's y $N", "Grave's x $E"], axis=1)
     places.to_csv(HERE / "queries.csv", index=False)
     write_vcf(genotypes.take(samples=slice(0, 2)), HERE / "batch1.vcf")
     write_vcf(genotypes.take(samples=slice(2, None)), HERE / "batch2.vcf")

@@ -79,9 +79,10 @@ def test_archaeologist_dates_uploaded_files(page, galaxy, history, demo):
     choose(page, "panel|built_in", DEMO_NAME)
     choose(page, "samples", "queries.tsv")
     screenshot(page, "form")
-    page.locator("#execute").click()
+    page.locator("#execute").first.click()
     expect(results(page)).to_have_count(6)
 
+    page.locator("#activity-tools").click()  # Folds the list of tools away.
     results(page, "Dates (").locator(".display-btn").click()
     first_id = (demo / "queries.fam").read_text().split()[1]
     table = page.locator("#center table")
@@ -103,5 +104,5 @@ def test_every_form_opens(page, suite):
     for wrapper in wrappers(suite):
         page.goto(f"/?tool_id={wrapper.stem}")
         expect(page.locator("#center")).to_contain_text("Reading the result")
-        expect(page.locator("#execute")).to_be_visible()
+        expect(page.locator("#execute").first).to_be_visible()
         screenshot(page, wrapper.stem)

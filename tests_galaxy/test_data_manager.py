@@ -47,6 +47,9 @@ def test_id_cannot_replace_a_panel_or_leave_its_folder(history):
 
 
 def test_published_panel_is_not_installed_from_a_mirror_that_lacks_it(history, site):
+    # Galaxy ignores a field that the form lacks, and the job would then go to GitHub.
+    form = history.api.tools.show_tool("data_manager_tps", io_details=True)
+    assert "'name': 'mirror'" in str(form["inputs"])
     job = install(history, "eurasia", kind="eurasia", mirror=site)
     assert site in job.stderr
     assert "404" in job.stderr

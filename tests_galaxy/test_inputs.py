@@ -52,7 +52,7 @@ def test_names_and_text_stay_text(history, tmp_path):
     markers = history.upload(DATA / "markers.txt", name=text)
     quick = {"advanced|folds": 2, "advanced|k": 2}
     job = history.run("tps_aims_evaluate", {**inputs, "compare|set": markers, **quick})
-    assert f"'{text}" in [row["set"] for row in rows(history.read(job.outputs["summary"]))]
+    assert any(row["set"].endswith(text) for row in rows(history.read(job.outputs["summary"])))
     assert not witness.exists()
 
 

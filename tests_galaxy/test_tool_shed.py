@@ -4,7 +4,6 @@ import shutil
 import subprocess
 
 import pytest
-import yaml
 from bioblend.toolshed import ToolShedInstance
 
 from local_galaxy import services
@@ -12,7 +11,7 @@ from local_galaxy.folders import CHECKOUT, TOOL_BIN
 from local_galaxy.server import start_galaxy
 from local_galaxy.shed import REPOSITORY, start_shed
 from local_galaxy.stage import stage_suite, wrappers
-from tests_galaxy.support import DATA, planemo, rows
+from tests_galaxy.support import DATA, as_list, invoke, planemo, rows
 
 
 @pytest.fixture
@@ -67,8 +66,5 @@ def test_installed_suite_dates_samples(installed, tmp_path):
     assert history.read(dating.outputs["figures"]).startswith(b"%PDF")
 
     # Workflows name the tools by their short IDs, which must lead to the installed ones.
-    description = yaml.safe_load(
-        (CHECKOUT / "workflows/date-my-samples/date-my-samples.gxwf.yml").read_text()
-    )
-    workflow = api.workflows.export_workflow_dict(api.workflows.import_workflow_dict(description)["id"])
-    assert tool_ids["tps_date"] in [step["tool_id"] for step in workflow["steps"].values()]
+    inputs = {"Batches": as_list(history, [DATA / "queries.vcf"]), "Panel": panel}
+    assert invoke(history, "date-my-samples", inputs, "Dates") == [history.read(dating.outputs["dates"])]

@@ -1,12 +1,8 @@
 """The workflows' own tests, and that spreading work over a collection does not change a result."""
 
 import pytest
-import yaml
 
-from local_galaxy.folders import CHECKOUT
-from tests_galaxy.support import DATA, planemo, planemo_test, rows
-
-WORKFLOWS = {path.parent.name: path for path in sorted(CHECKOUT.glob("workflows/*/*.gxwf.yml"))}
+from tests_galaxy.support import DATA, WORKFLOWS, as_list, invoke, planemo, planemo_test, rows
 
 
 def test_lint():
@@ -18,26 +14,6 @@ def test_lint():
 @pytest.mark.parametrize("name", WORKFLOWS)
 def test_workflow(galaxy, name):
     assert planemo_test(galaxy, WORKFLOWS[name]) == 1
-
-
-def as_list(history, paths):
-    elements = [{"name": path.name, **history.upload(path)} for path in paths]
-    description = {"name": "List", "collection_type": "list", "element_identifiers": elements}
-    return {
-        "src": "hdca",
-        "id": history.api.histories.create_dataset_collection(history.id, description)["id"],
-    }
-
-
-def invoke(history, name, inputs, output):
-    """The content of each element of one output of a workflow."""
-    api = history.api
-    workflow = api.workflows.import_workflow_dict(yaml.safe_load(WORKFLOWS[name].read_text()))
-    started = api.workflows.invoke_workflow(workflow["id"], inputs, history_id=history.id, inputs_by="name")
-    api.invocations.wait_for_invocation(started["id"], maxwait=600, interval=0.5)
-    collection = api.invocations.show_invocation(started["id"])["output_collections"][output]
-    elements = api.dataset_collections.show_dataset_collection(collection["id"])["elements"]
-    return [history.read(element["object"]) for element in elements]
 
 
 def test_batches_get_the_dates_of_one_job(history):

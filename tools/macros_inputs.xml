@@ -32,7 +32,7 @@
             </token>
             <token name="more_cases">
                 <when value="profiles">
-                    <param argument="--profiles" type="data" format="txt,xlsx" label="Ancestry profiles"
+                    <param argument="--profiles" type="data" format="tabular,csv,xlsx,txt" label="Ancestry profiles"
                            help="As from TPS project. Genotypes say more, so use them if you have them."/>
                 </when>
             </token>
@@ -89,7 +89,7 @@
     ]]></token>
 
     <xml name="samples" tokens="help" token_optional="false" token_label="Sample table">
-        <param argument="--samples" type="data" format="txt,xlsx" optional="@OPTIONAL@" label="@LABEL@"
+        <param argument="--samples" type="data" format="tabular,csv,xlsx,txt" optional="@OPTIONAL@" label="@LABEL@"
                help="@HELP@ A spreadsheet, TSV or CSV, an AADR .anno or a Poseidon .janno."/>
     </xml>
     <xml name="columns">

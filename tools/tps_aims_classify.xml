@@ -1,5 +1,5 @@
 <tool id="tps_aims_classify" name="TPS aims classify" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>assign samples to populations</description>
+    <description>assigns samples to populations</description>
     <macros>
         <import>macros.xml</import>
     </macros>

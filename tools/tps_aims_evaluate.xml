@@ -1,5 +1,5 @@
 <tool id="tps_aims_evaluate" name="TPS aims evaluate" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>compare sets of ancestry informative markers</description>
+    <description>compares sets of ancestry informative markers</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -17,7 +17,7 @@
         @TPS@ aims evaluate
         @AIM_INPUTS@
         #for $number, $one in enumerate($lists, 1)
-            --set marker-set-$number --set-name=${shlex.quote(str($one.element_identifier))}
+            --set marker-set-$number --set-name=${shlex.quote('%s: %s' % ($one.hid, $one.unsanitized.name))}
         #end for
         #for $method in $compare.method
             --method $method
@@ -76,7 +76,7 @@
                 <assert_contents>
                     <has_line_matching expression="greedy\t.*\b50\b.*"/>
                     <has_line_matching expression="fst\t.*\b50\b.*"/>
-                    <has_line_matching expression="markers.txt\t.*\b600\b.*"/>
+                    <has_line_matching expression="\d+: markers.txt\t.*\b600\b.*"/>
                     <not_has_text text="infocalc"/>
                 </assert_contents>
             </output>

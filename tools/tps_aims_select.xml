@@ -1,5 +1,5 @@
 <tool id="tps_aims_select" name="TPS aims select" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>choose the SNPs that best tell populations apart</description>
+    <description>chooses the SNPs that best tell populations apart</description>
     <macros>
         <import>macros.xml</import>
     </macros>

@@ -1,5 +1,5 @@
 <tool id="tps_ancestry" name="TPS ancestry" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>fit an admixture model</description>
+    <description>fits an admixture model</description>
     <macros>
         <import>macros.xml</import>
     </macros>

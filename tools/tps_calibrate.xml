@@ -1,5 +1,5 @@
 <tool id="tps_calibrate" name="TPS calibrate" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>build a dating panel from dated genomes</description>
+    <description>builds a dating panel from dated genomes</description>
     <macros>
         <import>macros.xml</import>
     </macros>

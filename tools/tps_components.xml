@@ -1,5 +1,5 @@
 <tool id="tps_components" name="TPS components" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>build ancestry components that follow time</description>
+    <description>builds ancestry components that follow time</description>
     <macros>
         <import>macros.xml</import>
         <xml name="synthetic">

@@ -1,5 +1,5 @@
 <tool id="tps_date" name="TPS date" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>date ancient genomes from their DNA</description>
+    <description>estimates when people lived, from their genomes</description>
     <macros>
         <import>macros.xml</import>
         <xml name="test_built_in_panel">
@@ -110,7 +110,7 @@
                     <param name="meaning" value="lat"/>
                     <conditional name="column">
                         <param name="by" value="title"/>
-                        <param name="which" value="Grave's y; $N"/>
+                        <param name="which" value="Grave's y $N"/>
                     </conditional>
                 </repeat>
                 <repeat name="columns">
@@ -127,8 +127,8 @@
                 </assert_contents>
             </output>
             <assert_stdout>
-                <has_text text="Grave's x; $E"/>
-                <has_text text="Grave's y; $N"/>
+                <has_text text="Grave's x $E"/>
+                <has_text text="Grave's y $N"/>
             </assert_stdout>
         </test>
     </tests>

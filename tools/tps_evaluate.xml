@@ -1,5 +1,5 @@
 <tool id="tps_evaluate" name="TPS evaluate" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>measure how well dating works at sites that it has not seen</description>
+    <description>measures how well dating works at sites that it has not seen</description>
     <macros>
         <import>macros.xml</import>
     </macros>

@@ -1,5 +1,5 @@
 <tool id="tps_prepare" name="TPS prepare" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>convert, merge, check and filter genotypes and sample tables</description>
+    <description>converts, merges, checks and filters genotypes and sample tables</description>
     <macros>
         <import>macros.xml</import>
     </macros>

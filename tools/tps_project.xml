@@ -1,5 +1,5 @@
 <tool id="tps_project" name="TPS project" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>estimate each sample's share of each ancestry component</description>
+    <description>estimates each sample's share of each ancestry component</description>
     <macros>
         <import>macros.xml</import>
     </macros>

@@ -1,5 +1,5 @@
 <tool id="tps_tims" name="TPS tims" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>find the SNPs whose frequency changes with time</description>
+    <description>finds time informative markers: SNPs whose frequency changes with time</description>
     <macros>
         <import>macros.xml</import>
     </macros>
