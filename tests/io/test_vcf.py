@@ -57,6 +57,19 @@ def test_records_that_are_not_plain_snps(tmp_path, caplog):
     assert "1 records have no GT field; 1 records are multi-allelic" in caplog.text
 
 
+def test_a_call_without_reads_is_missing(tmp_path, caplog):
+    caplog.set_level("INFO")
+    genotypes = read_records(
+        tmp_path,
+        "A G . GT:AD:DP:GQ 0/0:0,0:0:0 0/0:10,0:10:0 0/0 1/1:0,2:2:6",
+        "A G . GT:GQ 0/0:0 0/1:0 1/1:0 0/0:0",
+        "A G . GT:DP 0/0:. 1/1:1 ./.:0 0/0:0",
+        "A G . GT:DP 0/0:3 0/0:1 0/0:1 0/0",
+    )
+    assert genotypes.unpacked().tolist() == [[3, 0, 0, 2], [0, 1, 2, 0], [0, 2, 3, 3], [0, 0, 0, 0]]
+    assert "2 records have calls at a depth of 0" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("record", "message"),
     [

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from tps_galaxy.errors import InputError, require_unique
-from tps_galaxy.genotypes.arrays import Bytes, Ints, Strings
+from tps_galaxy.genotypes.arrays import Bools, Bytes, Ints, Strings
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import pack, row_bytes
 from tps_galaxy.genotypes.variants import UNKNOWN_ALLELE, UNKNOWN_ID, Variants, allele_name, chromosome_codes
@@ -150,16 +150,35 @@ def _alleles_seen(records: _Records, notes: Counter[str], path: Path) -> Bytes:
     halves = _half_genotypes().take(words_at(records.data, before + 1, "<u4").view("<u2")).view("<u4")
     first, second = halves.astype(np.uint16), (halves >> 16).astype(np.uint16)
     seen = (first & ~np.uint16(_MORE)) | (second * ((first & _MORE) > 0))
-    lacking = ~records.column(_FORMAT).mapped(
-        lambda keys: np.array([key.split(":")[0] == "GT" for key in keys])
-    )
+    formats = records.column(_FORMAT)
+    lacking = ~formats.mapped(lambda keys: np.array([key.split(":")[0] == "GT" for key in keys]))
     seen[lacking] = _NO_CALL
     notes["have no GT field"] += lacking.sum()
     if seen.max() >= _MORE:
         unusual = seen >= _MORE
         fields = Column(records.data, before[unusual] + 1, records.bounds[:, _FIRST_SAMPLE + 1 :][unusual])
         seen[unusual] = fields.mapped(lambda texts: np.array([_read_genotype(text, path) for text in texts]))
+    if (depth_field := formats.mapped(_depth_fields)).any():
+        unread = _without_reads(records, depth_field) & (seen < _NO_CALL)
+        notes["have calls at a depth of 0, which are read as missing"] += unread.any(axis=1).sum()
+        seen[unread] = _NO_CALL
     return seen.astype(np.uint8)
+
+
+def _depth_fields(formats: Strings) -> Ints:
+    """How many fields come before DP in each FORMAT; 0 if it has none."""
+    keys = (text.split(":") for text in formats)
+    return np.array([own.index("DP") if "DP" in own else 0 for own in keys])
+
+
+def _without_reads(records: _Records, depth_field: Ints) -> Bools:
+    """The genotypes whose DP is 0, shape (records, samples). Some versions of GATK write them as 0/0."""
+    data, bounds = records.data, records.bounds[:, _FIRST_SAMPLE:]
+    colons = np.flatnonzero(data[: bounds.max()] == ord(":"))
+    colons = np.append(colons, bounds.max())  # A genotype may leave out its last fields.
+    before = colons.take(colons.searchsorted(bounds[:, :-1]) + depth_field[:, None] - 1, mode="clip")
+    present = (depth_field[:, None] > 0) & (before < bounds[:, 1:])
+    return present & (data[before + 1] == ord("0")) & np.isin(data[before + 2], list(b":\t\n"), kind="table")
 
 
 def _read_genotype(text: str, path: Path) -> int:
