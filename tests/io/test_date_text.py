@@ -37,6 +37,7 @@ def test_a_date_becomes_years_bp(text, oldest, youngest):
 def test_the_title_gives_the_era_unless_the_cell_does():
     assert [parse_date("500", era=era).oldest for era in ("bp", "bce", "ce")] == [500, 2450, 1450]
     assert parse_date("-2500 to -2000", era="ce")[:2] == (4450, 3950)
+    assert parse_date("2480 BC - 50 BC")[:2] == (4430, 2000)
     assert parse_date("500 BC", era="bp").oldest == 2450
 
 
@@ -65,6 +66,9 @@ def test_words_for_no_date(text):
         ("4500", "", "has no unit"),
         ("2000-2500 BCE", "", "wrong way round"),
         ("639-433 CE", "", "wrong way round"),
+        ("2480-50 BC", "", "shortened range"),
+        ("4450-30", "bp", "shortened range"),
+        ("-9", "bp", "missing date"),
         ("4500 CE", "", "in the future"),
         ("-2500", "bp", "in the future; is it a year BCE?"),
         ("-2500", "bce", "is negative"),

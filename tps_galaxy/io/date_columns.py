@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from tps_galaxy.errors import InputError
 from tps_galaxy.io.cells import is_missing, plain
 from tps_galaxy.io.tables import Table
-from tps_galaxy.io.titles import DATE_NAMES, title_column, title_key
+from tps_galaxy.io.titles import DATE_NAMES, PLUS_MINUS, title_column, title_key
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _CALIBRATED = re.compile("(?<!un)(?<!i)(?<!lo)cal")
 _RADIOCARBON = re.compile("uncal|conventional|c14|14c|radiocarbon")
 _MAYBE_DATES = re.compile("age|date|period|chronolog|c14|14c|radiocarbon")
 _YEAR_WITH_ERA = re.compile(r"\d ?(?:cal)? ?(?:bp|bce?|ce|ad)\b|\bad ?\d")
-_LAB_CODE = re.compile("lab(?:oratory)?(?:code|no|nr|number)")
+_LAB_CODE = re.compile("lab(?:oratory)?(?:code|id|no|nr|number|ref)")
 
 
 def says_calibrated(title: str) -> bool | None:
@@ -61,11 +61,13 @@ def _has_radiocarbon_ages(table: Table, used: Mapping[str, int]) -> bool:
 
 
 def _may_be_uncalibrated(table: Table, used: Mapping[str, int]) -> bool:
-    """Whether a plain "BP" stands beside a calibrated date or a laboratory's code."""
+    """Whether a plain "BP" stands beside a calibrated date, a laboratory's code or a column titled ±."""
     title = table.titles[used["date_bp"]]
     if title.lower() == "date_bp" or title_key(title).startswith("datemeaninbp") or says_calibrated(title):
         return False
-    return _has_calibrated(table, used) or any(_LAB_CODE.search(title_key(other)) for other in table.titles)
+    return _has_calibrated(table, used) or any(
+        other in PLUS_MINUS or _LAB_CODE.search(title_key(other)) for other in table.titles
+    )
 
 
 def _has_calibrated(table: Table, used: Mapping[str, int]) -> bool:

@@ -12,6 +12,7 @@ OLDEST_BP = 1_000_000
 SMALL_YEARS = 100
 
 _LONGEST = 2000
+_PLINK_MISSING = -9
 _PRESENT = ("present", "present day", "present-day", "modern")
 _NUMBER = r"\d+(?:[.,'’ ]\d+)*(?:e[+-]?\d+)?"
 _END = (
@@ -19,6 +20,7 @@ _END = (
 )
 _DATE = re.compile(rf"{_END}(?: ?(?:-|to) ?{_END})?")
 _ERROR = re.compile(rf" ?(?:±|\+/?-) ?({_NUMBER})")
+_SHORTENED_RANGE = re.compile(r"\d{4,}-\d\d")
 _CALIBRATED = re.compile(r"(?<![a-z])cal(?:ibrated)?")
 _RADIOCARBON = re.compile(r"uncal|\b14c|\bc14|rcy")
 _FILLER = re.compile(r"^(?:~|circa|about|approx|ca?(?= ?\d))|(?<![a-z])(?:years?|yrs?|y(?= ?bp))")
@@ -127,6 +129,8 @@ def _one_range(text: str, era: str, decimal: str, calibrated: bool | None) -> St
     span = _SPANS.get(ends[-1][3], 0)
     if not span and any(end[2] and not end[2].startswith("k") for end in ends):
         raise ValueError(f"is not a date such as {_EXAMPLES}")
+    if scale == 1 and not eras[0] and _SHORTENED_RANGE.fullmatch("-".join(end[1] for end in ends)):
+        raise ValueError("may be a shortened range; write its end in full, or give each year its era")
     years = [_years(end[1], own or shared, scale, span, decimal) for end, own in zip(ends, eras, strict=True)]
     # Ranges in BP are written in both orders. In BCE or CE the wrong order hints at the wrong era.
     if years[0][0] < years[-1][0] and shared != "bp":
@@ -140,6 +144,8 @@ def _years(digits: str, era: str, scale: int, span: int, decimal: str) -> tuple[
     number = parse_number(digits, None if scale > 1 else decimal)
     if scale == 1 and 0 < abs(number) < SMALL_YEARS and re.search(r"[.,](?!0$)", digits):
         raise ValueError("could be years or thousands of years; write whole years without a separator")
+    if number == _PLINK_MISSING and era == "bp":
+        raise ValueError("may stand for a missing date; leave the cell empty, or write 0 for the present")
     if number < 0 and era == "bce":
         raise ValueError(
             "is negative, but BCE counts backwards already; for signed years use --column date_ce="

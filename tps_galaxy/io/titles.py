@@ -62,12 +62,15 @@ _PATTERNS: dict[str, tuple[str, ...]] = {
     "excluded": ("excluded",),
 }
 NAMES = tuple(_PATTERNS)
+PLUS_MINUS = ("±", "+/-", "+-")
 DATE_NAMES = tuple(name for name in NAMES if re.fullmatch("(date|oldest|youngest)(_bp|_bce|_ce)?", name))
 # Titles that have this meaning only beside another: in the TPS authors' tables, and in older .janno files.
 _BESIDE = {"dating_method": ("dataset", "deltat95ci"), "assessment": ("note", "poseidonid")}
 
 
 def title_key(title: str) -> str:
+    if title in PLUS_MINUS:
+        return "error"
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", title[:200]).lower())
 
 
