@@ -79,3 +79,9 @@ def test_a_choice_of_snps_is_not_silently_ignored_for_profiles(panel, tmp_path, 
     words = ["date", "--panel", panel, "--profiles", panel.with_name("shares.tsv"), "--transversions-only"]
     assert main([*map(str, words), "--out", str(tmp_path / "dates.tsv")]) == 1
     assert "shares.tsv: profiles have no SNPs to choose from" in capsys.readouterr().err
+
+
+def test_no_file_of_the_set_is_overwritten(queries, tps, tmp_path):
+    write_bed(queries, tmp_path / "set")
+    words = ["ancestry", "--genotypes", tmp_path / "set", "--k", 2, "--out", tmp_path / "set.bim"]
+    assert "set.bim: this is both an input and an output" in tps.fails(*words)

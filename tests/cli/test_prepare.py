@@ -114,3 +114,10 @@ def test_a_table_alone(folder, tps):
 )
 def test_refusals(options, message, folder, tps):
     assert message in tps.fails("prepare", *options.split())
+
+
+def test_a_list_in_plinks_form_does_not_pass_for_one_that_removes_nobody(folder, tps):
+    save("ids.txt", "Alps Ötzi\n")
+    assert "give the IDs alone" in tps.fails(
+        "prepare", "--genotypes", "set", "--remove", "ids.txt", "--out", "out"
+    )

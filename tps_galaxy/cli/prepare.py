@@ -6,15 +6,12 @@ Given a sample table alone, it writes PREFIX.samples.tsv.
 
 import argparse
 import logging
-from dataclasses import astuple
-from pathlib import Path
 
 import pandas as pd
 
-from tps_galaxy.cli.genotype_inputs import GENOTYPES_HELP, add_snp_choice, load_markers
+from tps_galaxy.cli.genotype_inputs import GENOTYPES_HELP, add_snp_choice, load_markers, refuse_overwriting
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
 from tps_galaxy.cli.sample_inputs import add_samples, load_samples
-from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.merge import MERGE_SNPS
 from tps_galaxy.genotypes.prepare import prepare
 from tps_galaxy.genotypes.samples import Samples
@@ -78,7 +75,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     files = [find_files(path) for path in args.genotypes]
-    _refuse_overwriting(args, files)
+    outputs = [f"{args.out}.{ending}" for ending in ("bed", "bim", "fam", "samples.tsv")]
+    refuse_overwriting(outputs, [args.samples, *(path for one in files for path in one.paths)])
     markers = load_markers(args)
     prepared = prepare(
         [read_genotypes(path, only=markers) for path in args.genotypes],
@@ -110,12 +108,3 @@ def _packaged_samples(files: list[GenotypeFiles]) -> Samples | None:
         return None
     table = pd.concat([read_samples(path).table for path in paths]).drop_duplicates("id")
     return Samples(table, " and ".join(map(str, paths)))
-
-
-def _refuse_overwriting(args: argparse.Namespace, files: list[GenotypeFiles]) -> None:
-    """The outputs and most inputs are named by a prefix, so the check that all commands share misses them."""
-    inputs = [args.samples, *(path for one in files for path in astuple(one)[1:])]
-    read = {Path(path).resolve() for path in inputs if path}
-    for ending in ("bed", "bim", "fam", "samples.tsv"):
-        if (output := Path(f"{args.out}.{ending}")).resolve() in read:
-            raise InputError(f"{output}: this is both an input and an output; choose another --out")

@@ -128,6 +128,11 @@ def _tests_of_ids(
         if listed is not None:
             tests[failure] = pd.Index(samples.ids).isin(listed) == wanted
             if unknown := sorted(set(listed) - set(samples.ids)):
+                if set(samples.ids).issuperset(name.rpartition(" ")[2] for name in unknown):
+                    raise InputError(
+                        f"the list to {'keep' if wanted else 'remove'} has a family before each ID, as in "
+                        f"{examples(unknown, 1)}; give the IDs alone, one on each line"
+                    )
                 log.info(f"{len(unknown):,} listed IDs name no sample: {examples(unknown)}")
     return tests
 

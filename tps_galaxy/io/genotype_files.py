@@ -53,6 +53,10 @@ class GenotypeFiles:
     samples: Path | None = None
     annotation: Path | None = None
 
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path in (self.calls, self.snps, self.samples, self.annotation) if path]
+
 
 def find_files(path: FilePath) -> GenotypeFiles:
     """From any one file of a set, its prefix, or a Poseidon package's folder or POSEIDON.yml."""
