@@ -166,7 +166,7 @@ def test_another_build_without_ids_is_refused_though_a_few_positions_agree():
 
 
 def test_almost_no_overlap_is_refused():
-    with pytest.raises(InputError, match="only 2 of its 2 SNPs"):
+    with pytest.raises(InputError, match=r"only 2 of its 2 SNPs.*too few SNPs"):
         harmonised(TOY.snps(slice(2)).genotypes, TOY)
 
 

@@ -78,8 +78,13 @@ def _require_overlap(genotypes: Genotypes, target: Variants, matches: Matches) -
     beyond_chance = by_id >= _LEAST_SHARE_BY_ID * smaller or found >= _LEAST_SHARE_BY_POSITION * smaller
     if found and beyond_chance and found >= min(_FEWEST_SNPS, _LEAST_SHARE_BY_ID * len(target)):
         return
+    cause = (
+        "Likely it was cut down to too few SNPs, or holds only those that one thin sample covers"
+        if found == total
+        else f"Likely it is on another genome build and lacks IDs such as {examples(target.snp[:1])}, or it "
+        "holds another set of SNPs: add the IDs, or lift it over"
+    )
     raise InputError(
         f"{genotypes.source}: only {found:,} of its {total:,} SNPs match the {len(target):,} SNPs that are "
-        f"needed ({by_id:,} by ID). Likely it is on another genome build and lacks IDs such as "
-        f"{examples(target.snp[:1])}, or it holds another set of SNPs: add the IDs, or lift it over"
+        f"needed ({by_id:,} by ID). {cause}"
     )
