@@ -228,3 +228,9 @@ def test_a_written_table_reads_back_the_same(read, tmp_path, content):
 def test_simulated_samples_read_back_the_same(transect, tmp_path):
     write_samples(transect.samples, tmp_path / "written")
     pd.testing.assert_frame_equal(read_samples(tmp_path / "written").table, transect.samples.table)
+
+
+def test_columns_chosen_by_number_do_not_make_a_row_of_data_the_header(tmp_path):
+    (tmp_path / "graves.csv").write_text("Skeleton,North,East\nforager,54.308,14.451\nfarmer,48.1,9.2\n")
+    samples = read_samples(tmp_path / "graves.csv", columns={"id": "1", "lat": "2", "lon": "3"})
+    assert values(samples, "id", "lat", "lon") == [["forager", 54.308, 14.451], ["farmer", 48.1, 9.2]]

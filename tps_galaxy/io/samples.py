@@ -88,8 +88,9 @@ def _score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
     if not chosen.get("id"):
         return score_sample_header(cells)
     title = chosen["id"].strip()
-    has_title = any(title_key(cell).startswith(title_key(title)) for cell in cells if cell)
-    return score_sample_header(["id", *cells]) + has_title if has_title or title.isdecimal() else 0
+    # A column's number is no title: a row of data may well have a cell that starts with it.
+    fits = title.isdecimal() or any(title_key(cell).startswith(title_key(title)) for cell in cells if cell)
+    return score_sample_header(["id", *cells]) if fits else 0
 
 
 def _columns_to_use(table: Table, chosen: Mapping[str, str]) -> dict[str, int]:
