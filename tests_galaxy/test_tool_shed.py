@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import time
 
 import pytest
 from bioblend.toolshed import ToolShedInstance
@@ -36,6 +37,19 @@ def installed(tmp_path):
         services.stop(shed_folder)
 
 
+def installed_tools(api):
+    """Each tool's full ID by its short one, once Galaxy has reloaded its toolbox."""
+    wanted = {wrapper.stem for wrapper in wrappers(CHECKOUT / "tools")}
+    for _ in range(120):
+        found = {
+            tool["id"].split("/")[-2]: tool["id"] for tool in api.tools.get_tools() if "/repos/" in tool["id"]
+        }
+        if wanted <= found.keys():
+            return found
+        time.sleep(1)
+    pytest.fail(f"not installed: {wanted - found.keys()}")
+
+
 def test_installed_suite_dates_samples(installed, tmp_path):
     lookup = subprocess.run([TOOL_BIN / "python", "-I", "-c", "import tps_galaxy"], capture_output=True)
     assert b"ModuleNotFoundError" in lookup.stderr, "the jobs' environment must not supply the package"
@@ -43,10 +57,7 @@ def test_installed_suite_dates_samples(installed, tmp_path):
     api = installed.api
     (repository,) = api.toolshed.get_repositories()
     assert repository["status"] == "Installed"
-    tool_ids = {
-        tool["id"].split("/")[-2]: tool["id"] for tool in api.tools.get_tools() if "/repos/" in tool["id"]
-    }
-    assert {wrapper.stem for wrapper in wrappers(CHECKOUT / "tools")} <= tool_ids.keys()
+    tool_ids = installed_tools(api)
 
     history = installed.new_history("From the Tool Shed")
     manager = tool_ids["tps_date"].replace("tps_date", "data_manager_tps")

@@ -35,6 +35,8 @@ steps:
       input1: Values of K
     state:
       param_type: integer
+      remove_newlines: true
+      input1: {__class__: ConnectedValue}
   Fit:
     doc: One job for each K.
     tool_id: tps_ancestry
@@ -44,6 +46,17 @@ steps:
       samples: Sample table
       model|k: Read K/integer_param
     state:
-      genotypes: {kind: single}
-      model: {kind: one}
-      advanced: {cv_folds: 5}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      model: {kind: one, k: {__class__: ConnectedValue}}
+      advanced:
+        starts: 1
+        cv_folds: 5
+        ploidy: auto
+        engine: builtin
+        sort_by: null
+        markers: null
+        transversions_only: false
+        columns: []
+        seed: 1
+        report: true

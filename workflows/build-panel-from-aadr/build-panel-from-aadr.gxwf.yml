@@ -75,8 +75,30 @@ steps:
       filters|region|west: Western edge
       filters|region|east: Eastern edge
     state:
-      genotypes: {kind: eigensoft}
-      filters: {region: {kind: box}}
+      genotypes: {kind: eigensoft, geno: {__class__: ConnectedValue}, snp: {__class__: ConnectedValue}, ind: {__class__: ConnectedValue}}
+      more_sets: []
+      samples: {__class__: ConnectedValue}
+      filters:
+        max_sample_missing: null
+        max_snp_missing: null
+        oldest_bp: {__class__: ConnectedValue}
+        youngest_bp: null
+        countries: []
+        region:
+          kind: box
+          south: {__class__: ConnectedValue}
+          north: {__class__: ConnectedValue}
+          west: {__class__: ConnectedValue}
+          east: {__class__: ConnectedValue}
+        keep: null
+        remove: null
+      advanced:
+        merge_snps: all
+        rename_repeats: false
+        markers: {__class__: ConnectedValue}
+        transversions_only: false
+        columns: []
+        report: true
   Calibrate:
     doc: Builds the components and the panel.
     tool_id: tps_calibrate
@@ -86,7 +108,21 @@ steps:
       samples: Select/prepared_samples
       advanced|runs: Runs of the published method
     state:
-      genotypes: {kind: single}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      components: {source: none}
+      advanced:
+        oldest_bp: null
+        genome_build: null
+        runs: {__class__: ConnectedValue}
+        run_size: 400
+        no_prune: false
+        tims: null
+        markers: null
+        transversions_only: false
+        columns: []
+        seed: 1
+        report: true
   Evaluate:
     doc: Does all that again without each group of sites, and dates them.
     tool_id: tps_evaluate
@@ -96,4 +132,20 @@ steps:
       samples: Select/prepared_samples
       advanced|runs: Runs of the published method
     state:
-      genotypes: {kind: single}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      components: {source: none}
+      advanced:
+        folds_by: site
+        folds: null
+        score_oldest_bp: 14000
+        min_call_rate: 0.0
+        null_markers: null
+        compare_tims: false
+        runs: {__class__: ConnectedValue}
+        run_size: 400
+        markers: null
+        transversions_only: false
+        columns: []
+        seed: 1
+        report: true

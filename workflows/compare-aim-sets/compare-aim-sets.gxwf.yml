@@ -40,8 +40,24 @@ steps:
       count: Number of markers
       compare|set: My own list
     state:
-      genotypes: {kind: single}
-      compare: {method: [greedy, infocalc, fst, admixture1, admixture2, pca]}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      compare:
+        method: [greedy, infocalc, fst, admixture1, admixture2, pca]
+        set: {__class__: ConnectedValue}
+      count: {__class__: ConnectedValue}
+      advanced:
+        folds: 5
+        original: false
+        similarity: 0.95
+        components:
+          source: none
+        k: 10
+        markers: null
+        transversions_only: false
+        columns: []
+        seed: 1
+        report: true
   Choose:
     doc: The set to use, chosen on all samples.
     tool_id: tps_aims_select
@@ -51,4 +67,18 @@ steps:
       samples: Sample table
       count: Number of markers
     state:
-      genotypes: {kind: single}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      method: greedy
+      count: {__class__: ConnectedValue}
+      advanced:
+        original: false
+        similarity: 0.95
+        components:
+          source: none
+        k: 10
+        markers: null
+        transversions_only: false
+        columns: []
+        seed: 1
+        report: true

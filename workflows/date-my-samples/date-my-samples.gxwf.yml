@@ -33,8 +33,26 @@ steps:
     in:
       genotypes|dataset: Batches
     state:
-      genotypes: {kind: single}
-      advanced: {report: false}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      more_sets: []
+      samples: null
+      filters:
+        max_sample_missing: null
+        max_snp_missing: null
+        oldest_bp: null
+        youngest_bp: null
+        countries: []
+        region:
+          kind: anywhere
+        keep: null
+        remove: null
+      advanced:
+        merge_snps: all
+        rename_repeats: false
+        markers: null
+        transversions_only: false
+        columns: []
+        report: false
   Date:
     doc: A sample's date does not depend on its batch.
     tool_id: tps_date
@@ -44,5 +62,12 @@ steps:
       panel|dataset: Panel
       samples: Sample table
     state:
-      genotypes: {kind: single}
-      panel: {source: history}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      panel: {source: history, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      advanced:
+        method: ensemble
+        markers: null
+        transversions_only: false
+        columns: []
+        report: true

@@ -44,8 +44,26 @@ steps:
       samples: Sample table
       filters|keep: Samples to find markers in
     state:
-      genotypes: {kind: single}
-      advanced: {report: false}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      more_sets: []
+      samples: {__class__: ConnectedValue}
+      filters:
+        max_sample_missing: null
+        max_snp_missing: null
+        oldest_bp: null
+        youngest_bp: null
+        countries: []
+        region:
+          kind: anywhere
+        keep: {__class__: ConnectedValue}
+        remove: null
+      advanced:
+        merge_snps: all
+        rename_repeats: false
+        markers: null
+        transversions_only: false
+        columns: []
+        report: false
   Other samples:
     doc: The samples that make the panel.
     tool_id: tps_prepare
@@ -55,8 +73,26 @@ steps:
       samples: Sample table
       filters|remove: Samples to find markers in
     state:
-      genotypes: {kind: single}
-      advanced: {report: false}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      more_sets: []
+      samples: {__class__: ConnectedValue}
+      filters:
+        max_sample_missing: null
+        max_snp_missing: null
+        oldest_bp: null
+        youngest_bp: null
+        countries: []
+        region:
+          kind: anywhere
+        keep: null
+        remove: {__class__: ConnectedValue}
+      advanced:
+        merge_snps: all
+        rename_repeats: false
+        markers: null
+        transversions_only: false
+        columns: []
+        report: false
   Find markers:
     doc: Tests each SNP against date.
     tool_id: tps_tims
@@ -65,7 +101,23 @@ steps:
       genotypes|dataset: Listed samples/prepared
       samples: Listed samples/prepared_samples
     state:
-      genotypes: {kind: single}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      search: {method: trend, fdr: 0.05}
+      components: {source: none}
+      genes: null
+      extras: null
+      advanced:
+        snps: null
+        min_change: 0.1
+        bin_years: 500
+        smoothing: 3
+        oldest_bp: 14000
+        markers: null
+        transversions_only: false
+        columns: []
+        seed: 1
+        report: true
   Calibrate:
     doc: Builds a panel on the markers alone.
     tool_id: tps_calibrate
@@ -76,7 +128,21 @@ steps:
       advanced|markers: Find markers/tims
       advanced|runs: Runs of the published method
     state:
-      genotypes: {kind: single}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      samples: {__class__: ConnectedValue}
+      components: {source: none}
+      advanced:
+        oldest_bp: null
+        genome_build: null
+        runs: {__class__: ConnectedValue}
+        run_size: 400
+        no_prune: false
+        tims: null
+        markers: {__class__: ConnectedValue}
+        transversions_only: false
+        columns: []
+        seed: 1
+        report: true
   Date:
     doc: Uses the panel's SNPs, which are the markers.
     tool_id: tps_date
@@ -85,5 +151,12 @@ steps:
       genotypes|dataset: Samples to date
       panel|dataset: Calibrate/panel
     state:
-      genotypes: {kind: single}
-      panel: {source: history}
+      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
+      panel: {source: history, dataset: {__class__: ConnectedValue}}
+      samples: null
+      advanced:
+        method: ensemble
+        markers: null
+        transversions_only: false
+        columns: []
+        report: true
