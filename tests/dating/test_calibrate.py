@@ -3,7 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tps_galaxy import Genotypes, InputError, calibrate, date_samples, project, simulate_transect, write_panel
+from tps_galaxy import (
+    Genotypes,
+    InputError,
+    Samples,
+    calibrate,
+    date_samples,
+    project,
+    simulate_transect,
+    write_panel,
+)
 from tps_galaxy.genotypes.packing import MISSING
 
 
@@ -87,3 +96,26 @@ def test_an_assay_that_goes_with_age_does_not_move_dates():
         date_samples(panel, genotypes=assayed(young, slice(200, None))).table for young in (True, False)
     )
     assert (as_young["date_bp"] - as_old["date_bp"]).abs().mean() < 100
+
+
+def test_an_interval_takes_in_a_gap_that_it_reaches():
+    data = simulate_transect(300, snps=1500, moderns=20, missing=(0, 0.3), seed=3)
+    in_gap = (data.true_date_bp > 0) & (data.true_date_bp < 5200)
+    panel = calibrate(data.samples, genotypes=data.genotypes.take(samples=~in_gap), runs=2)
+    table = date_samples(panel, genotypes=data.genotypes.take(samples=in_gap)).table
+    truth, dated = data.true_date_bp[in_gap], table["status"] == "ok"
+    assert ((table["min_95_bp"] <= truth) & (truth <= table["max_95_bp"]))[dated].mean() > 0.9
+    assert table["reason"][dated].str.contains("where the panel has no references").mean() > 0.9
+
+
+def test_markers_chosen_by_the_references_dates_are_not_flattered():
+    """The dates are made up, so the markers that follow them best say nothing of a new sample."""
+    data = simulate_transect(120, snps=6000, youngest_bp=9000, missing=(0, 0), selected_share=0, seed=1)
+    dates = np.random.default_rng(1).uniform(1000, 9000, 120)
+    samples = Samples(data.samples.table[["id"]].assign(date_bp=dates))
+    trends = np.abs(data.genotypes.unpacked() @ (dates - dates.mean()))
+    markers = data.genotypes.variants.take(np.sort(np.argsort(-trends)[:300]))
+    accuracy = calibrate(samples, genotypes=data.genotypes, markers=markers, runs=2).manifest[
+        "held_out_accuracy"
+    ]
+    assert min(figures["mean_error"] for figures in accuracy.values()) > 1700

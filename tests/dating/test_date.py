@@ -176,9 +176,19 @@ def test_an_interval_at_the_end_of_the_range_is_open(panel, transect):
     assert at_end.any()
     assert table["open_end"][at_end].isin(["older", "both"]).all()
     assert not table["open_end"][(table["max_95_bp"] < 8000).fillna(False)].isin(["older", "both"]).any()
-    assert table["assumes"].str.contains(f"{oldest:,} BP").all()
+    assert table["assumed_range_bp"].str.endswith(f" to {oldest}").all()
 
 
 def test_an_unknown_method_lists_the_choices(panel, queries):
     with pytest.raises(InputError, match="choose from ensemble, published"):
         date_samples(panel, genotypes=queries, method="best")
+
+
+def test_a_namesake_with_a_like_profile_keeps_its_own(panel, profiles):
+    references, known = panel.model.references, panel.model.profiles.projected
+    shares = known[:1] + np.array([0.03, -0.03, 0]) * np.sign(known[0, 1] - known[0, 0])
+    namesake = replace(profiles.take(slice(1)), ids=references.ids[:1], shares=shares)
+    dates = date_samples(panel, profiles=namesake)
+    np.testing.assert_allclose(dates.shares, shares)
+    assert references.sites[0] not in references.sites[dates.neighbours]
+    assert dates.table["reason"].str.contains("has the ID of a reference").all()

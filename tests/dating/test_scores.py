@@ -30,9 +30,9 @@ def data():
     return simulate_transect(150, snps=2000, missing=(0, 0), seed=2)
 
 
-def fit(genotypes, references, frequencies, shares):
+def fit(genotypes, references, frequencies, targets):
     return scores_fit.fit_scorer(
-        genotypes, references, frequencies=frequencies, shares=shares, seed=1, threads=1
+        genotypes, references, frequencies=frequencies, targets=targets, seed=1, threads=1
     )
 
 
@@ -43,21 +43,20 @@ def test_a_sites_own_targets_have_no_part_in_its_scores(data, monkeypatch, most_
     frequencies, site = pooled_frequencies(data.genotypes)[0], references.sites == 3
     truth = data.true_date_bp[:, None] / 10_000
     honest, lying = (
-        fit(data.genotypes, references, frequencies, shares).held_out
-        for shares in (truth, truth + 5 * site[:, None])
+        fit(data.genotypes, references, frequencies, targets).held_out
+        for targets in (truth, truth + 5 * site[:, None])
     )
     np.testing.assert_allclose(honest[site], lying[site], atol=0.01)
     assert np.abs(honest - lying)[~site].max() > 0.05
     assert np.corrcoef(honest[:, 0], data.true_date_bp)[0, 1] > 0.7
 
 
-def test_held_out_scores_are_those_of_a_fit_without_the_site(data, monkeypatch):
+def test_held_out_scores_are_those_of_a_fit_without_the_site(data):
     references = describe_references(data.samples, snps=np.full(150, 2000.0))
     frequencies, site = pooled_frequencies(data.genotypes)[0], references.sites == 3
-    monkeypatch.setattr(scores_fit, "_targets", lambda _, shares: shares)
     truth = data.true_date_bp[:, None] / 1000
     held_out = fit(data.genotypes, references, frequencies, truth).held_out[site]
-    rest = describe_references(data.samples.take(~site), snps=references.snps[~site])
+    rest = references.take(np.flatnonzero(~site))
     scorer = fit(data.genotypes.take(samples=~site), rest, frequencies, truth[~site]).scorer
     np.testing.assert_allclose(
         scorer.score(data.genotypes.take(samples=site).packed(), site.sum())[0], held_out, atol=0.02

@@ -34,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     samples = load_samples(args)
     assert samples is not None
-    genotypes = read_genotypes(args.genotypes)
-    references = read_genotypes(args.references) if args.references else genotypes
+    references = read_genotypes(args.references or args.genotypes)
+    genotypes = read_genotypes(args.genotypes, only=references.variants) if args.references else references
     table = classify_samples(
         genotypes,
         samples=samples,

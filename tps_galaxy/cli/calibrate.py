@@ -2,7 +2,7 @@
 
 import argparse
 
-from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes, load_markers
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
 from tps_galaxy.cli.sample_inputs import add_components, add_profiles, add_samples, load_samples
 from tps_galaxy.dating.calibrate import calibrate
@@ -53,9 +53,11 @@ def run(args: argparse.Namespace) -> None:
     samples = load_samples(args)
     assert samples is not None
     components = read_components(args.components) if args.components else None
+    every_snp = argparse.Namespace(**{**vars(args), "markers": None})
     panel = calibrate(
         samples,
-        genotypes=load_genotypes(args, components.variants if components else None),
+        genotypes=load_genotypes(every_snp, components.variants if components else None),
+        markers=load_markers(args),
         profiles=read_profiles(args.profiles) if args.profiles else None,
         components=components,
         tims=read_markers(args.tims) if args.tims else None,

@@ -4,7 +4,7 @@ import argparse
 
 from tps_galaxy.ancestry.synthetic import synthetic_genomes
 from tps_galaxy.cli.engine_inputs import add_engine
-from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes, refuse_overwriting
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
 from tps_galaxy.cli.sample_inputs import add_samples, load_samples
 from tps_galaxy.components.build import LARGEST_COHORT, LARGEST_K, TemporalComponents, build_components
@@ -13,6 +13,7 @@ from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.io.admixture_frequencies import BIM_COLUMN_OF, read_admixture_components
 from tps_galaxy.io.components import write_components
+from tps_galaxy.io.genotype_files import find_files
 from tps_galaxy.io.output import write_table
 from tps_galaxy.io.plink import read_bim, write_plink
 
@@ -89,6 +90,8 @@ def run(args: argparse.Namespace) -> None:
     if args.out_synthetic or args.report:
         synthetic = synthetic_genomes(components, count=args.synthetic_count, seed=args.seed)
     if args.out_synthetic:
+        given = args.genotypes or args.from_genomes
+        refuse_overwriting([f"{args.out_synthetic}.bed"], find_files(given).paths if given else [])
         write_plink(synthetic, args.out_synthetic)
     if args.report:
         from tps_galaxy.reports.components import write_components_report

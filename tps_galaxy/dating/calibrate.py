@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tps_galaxy.components.build import build_components
+from tps_galaxy.components.held_out import components_without
 from tps_galaxy.dating.centring import pooled_frequencies
 from tps_galaxy.dating.distribution import quantiles
 from tps_galaxy.dating.ensemble import Ensemble, Queries, date_distributions
@@ -18,14 +19,15 @@ from tps_galaxy.dating.novelty import fit_gap_limits, fit_misfit_limit
 from tps_galaxy.dating.panel import FORMAT, FORMAT_VERSION, GenotypeModel, Model, Panel, ProfileModel
 from tps_galaxy.dating.places import measure_reach
 from tps_galaxy.dating.published_intervals import fit_published_method
+from tps_galaxy.dating.rechoosing import rechoose, refit_components, rescore
 from tps_galaxy.dating.references import References, choose_references, describe_references
-from tps_galaxy.dating.scores_fit import fit_scorer
+from tps_galaxy.dating.scores_fit import fit_scorer, score_targets
 from tps_galaxy.dating.sketch import find_twins, sketch_references
 from tps_galaxy.dating.thinning import Thinned, thinned_profiles, thinned_scores
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.counts import count_calls
-from tps_galaxy.genotypes.harmonise import harmonise, usable_snps
+from tps_galaxy.genotypes.harmonise import harmonise, select_markers, usable_snps
 from tps_galaxy.genotypes.matching import match_snps
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components, Profiles
@@ -57,6 +59,7 @@ def calibrate(
     genotypes: Genotypes | None = None,
     profiles: Profiles | None = None,
     components: Components | None = None,
+    markers: Variants | None = None,
     tims: Variants | None = None,
     oldest_bp: float | None = None,
     runs: int = 500,
@@ -72,6 +75,9 @@ def calibrate(
     and `tims` concern the published method (Esposito et al. 2019) alone. By default, stragglers older than
     14,000 BP are no references; `oldest_bp` sets that bound by hand.
 
+    To use only some SNPs, give them as `markers` rather than narrowing the genotypes first. Only then can
+    the intervals allow for markers that were chosen by the same samples' dates, as TIMs are.
+
     >>> from tps_galaxy import simulate_transect
     >>> data = simulate_transect(100, snps=300, missing=(0, 0.3))
     >>> calibrate(data.samples, genotypes=data.genotypes, runs=5).manifest["references"]["count"]
@@ -80,11 +86,13 @@ def calibrate(
     # One BLAS thread, so that the panel is the same to the bit however many threads share the work.
     with threadpool_limits(1):
         if genotypes is not None and profiles is None:
-            found = _from_genotypes(samples, genotypes, components, tims, oldest_bp, seed, threads)
-        elif profiles is not None and genotypes is None and components is None and tims is None:
+            found = _from_genotypes(samples, genotypes, components, markers, tims, oldest_bp, seed, threads)
+        elif profiles is not None and genotypes is None and components is markers is tims is None:
             found = _from_profiles(samples, profiles, oldest_bp, seed)
         else:
-            raise InputError("give either genotypes, with or without components and TIMs, or profiles alone")
+            raise InputError(
+                "give either genotypes, with or without components and markers, or profiles alone"
+            )
         references = found.references
         published = fit_published_method(
             found.shares, ladder=found.ladder, references=references, folds=found.folds // 2, runs=runs,
@@ -134,12 +142,16 @@ def _from_genotypes(
     samples: Samples,
     genotypes: Genotypes,
     components: Components | None,
+    markers: Variants | None,
     tims: Variants | None,
     oldest_bp: float | None,
     seed: int,
     threads: int | None,
 ) -> _Evidence:
     samples = samples.for_ids(genotypes.ids, genotypes.source)
+    pool = genotypes
+    if markers is not None:
+        genotypes = select_markers(genotypes, markers)
     genotypes = (
         usable_snps(genotypes) if components is None else harmonise(genotypes, components.variants).genotypes
     )
@@ -154,12 +166,24 @@ def _from_genotypes(
     sketch = sketch_references(genotypes, frequencies=frequencies, called=called)
     references = describe_references(samples, snps=projected.snp_counts, twins=find_twins(sketch))
     folds = assign_folds(references.sites, _FOLDS, seed=seed)
-    held_out = hold_out_profiles(
-        genotypes, components=components, references=references, folds=folds, seed=seed, threads=threads
-    )
+    pool = pool.take(snps=pool.variants.autosomal, samples=rows)
+    rechosen = [] if markers is None else rechoose(genotypes, pool=pool, references=references, folds=folds)
+    if rechosen:
+        fits = refit_components(rechosen, profiles=projected, folds=folds, threads=threads)
+    else:
+        without_each = components_without(genotypes, components=components, folds=folds, threads=threads)
+        fits = ((genotypes, without) for without in without_each)
+    held_out = hold_out_profiles(fits, references=references, folds=folds, seed=seed, threads=threads)
+    # Shares at markers chosen by date would carry each site's date into the other sites' targets.
+    targets = score_targets(references, held_out.shares[0, :, : 0 if rechosen else None])
     fit = fit_scorer(
-        genotypes, references, frequencies=frequencies, shares=held_out.shares[0], seed=seed, threads=threads
+        genotypes, references, frequencies=frequencies, targets=targets, seed=seed, threads=threads
     )
+    if rechosen:
+        scores = rescore(
+            rechosen, references=references, targets=targets, folds=folds, seed=seed, threads=threads
+        )
+        fit = replace(fit, held_out=scores)
     model = GenotypeModel(
         components=replace(components, source="the panel's components"),
         scores=fit,

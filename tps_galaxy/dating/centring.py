@@ -5,10 +5,9 @@ import numpy as np
 from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
 from tps_galaxy.genotypes.counts import allele_counts
 from tps_galaxy.genotypes.matrix import Genotypes
-from tps_galaxy.genotypes.packing import decode, lookup_table
+from tps_galaxy.genotypes.packing import CALLED, decode, lookup_table
 
 DOSE = lookup_table([0, 1, 2, 0])
-CALLED = lookup_table([1, 1, 1, 0])
 
 
 def pooled_frequencies(genotypes: Genotypes) -> tuple[Floats, Ints]:

@@ -38,6 +38,11 @@ class Dates:
     shares: Floats
     neighbours: Ints
 
+    @property
+    def assumption(self) -> str:
+        span = f"{self.grid[0]:,.0f} to {self.grid[-1]:,.0f} BP"
+        return f"Dates assume that the sample lies within the panel's range, {span}."
+
 
 def date_samples(
     panel: Panel,
@@ -95,7 +100,7 @@ def date_samples(
     )
     counts = dates.table["status"].value_counts()
     log.info(f"{len(facts):,} samples: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in STATUSES))
-    log.info(f"Dates assume {dates.table['assumes'].iloc[0]}")
+    log.info(dates.assumption)
     return dates
 
 

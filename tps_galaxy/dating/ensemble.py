@@ -16,7 +16,7 @@ from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.sites import to_cartesian
 
 _BANDWIDTH_NEIGHBOUR = 5
-_NEARBY_KM = 100.0
+_NEARBY_KM = 30.0
 # A little of every reference's date, so that no date in the range is ever called impossible.
 _PRIOR_SHARE = 0.004
 

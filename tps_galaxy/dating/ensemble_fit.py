@@ -16,8 +16,8 @@ from tps_galaxy.genotypes.arrays import Floats
 from tps_galaxy.work import parallel_map
 
 _HARMONICS = 6
-_SHARPNESS, _OTHER_SHARPNESSES = 6.0, (4.0, 9.0)
-_NEARNESS, _OTHER_NEARNESS = 1.0, 0.25
+_SHARPNESS, _OTHER_SHARPNESSES = 5.0, (3.5, 9.0)
+_NEARNESS, _OTHER_NEARNESS = 1.0, 0.2
 _OTHER_BLUR = 0.35
 # On fewer sites, choosing among more settings would only fit the trials, and leave the intervals too narrow.
 _LEAST_SITES_TO_CHOOSE = 80

@@ -8,7 +8,7 @@ from tps_galaxy.dating.ensemble import Ensemble, without_own_site
 from tps_galaxy.dating.held_out_profiles import project_matched
 from tps_galaxy.dating.novelty import measure_misfits, nearest, profile_distances
 from tps_galaxy.dating.panel import GenotypeModel, Model
-from tps_galaxy.dating.sketch import recognise_profiles
+from tps_galaxy.dating.sketch import Recognition, recognise_profiles
 from tps_galaxy.genotypes.arrays import Bools, Floats, Ints
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -19,6 +19,7 @@ from tps_galaxy.genotypes.profiles import Profiles
 class Evidence:
     """One entry per sample. A sample that is the reference `itself` has that reference's held-out values.
 
+    The site of reference `held_out` does not count for it.
     `worth` is the number of SNPs that a sample's calls are worth to the ensemble. `neighbours` are the
     references with the nearest profiles. `ploidy` and `tims` are known from genotypes only.
     """
@@ -29,6 +30,7 @@ class Evidence:
     snps: Floats
     worth: Floats
     itself: Ints
+    held_out: Ints
     neighbours: Ints
     far_profile: Bools
     misfit: Bools
@@ -43,16 +45,15 @@ def examine_genotypes(batch: Genotypes, model: Model, genetic: GenotypeModel, na
     shares = project_matched(batch, genetic.components, threads=1).shares
     scores, power = genetic.scores.scorer.score(packed, batch.n_samples)
     misfits = measure_misfits(packed, shares=shares, frequencies=genetic.components.frequencies)
-    itself = genetic.sketch.recognise(packed[genetic.sketch.snps], namesakes=namesakes)
-    itself[counts.called == 0] = -1
+    who = genetic.sketch.recognise(packed[genetic.sketch.snps], namesakes=namesakes)
 
-    known = np.flatnonzero(itself >= 0)
-    scores[known] = genetic.scores.held_out[itself[known]]
-    misfits.values[known] = genetic.misfit_limit.references.values[itself[known]]
+    known, itself = who.itself >= 0, who.itself[who.itself >= 0]
+    scores[known] = genetic.scores.held_out[itself]
+    misfits.values[known] = genetic.misfit_limit.references.values[itself]
     worth = np.minimum(counts.called, power.mean(axis=1) * genetic.scores.full_worth)
-    worth[known] = np.minimum(worth[known], genetic.scores.worth[itself[known]])
+    worth[known] = np.minimum(worth[known], genetic.scores.worth[itself])
     shares, _, neighbours, far_profile = _place_among_references(
-        shares, counts.called.astype(float), itself, model
+        shares, counts.called.astype(float), who, model
     )
     return Evidence(
         ensemble=genetic.ensemble,
@@ -60,7 +61,8 @@ def examine_genotypes(batch: Genotypes, model: Model, genetic: GenotypeModel, na
         shares=shares,
         snps=counts.called.astype(float),
         worth=worth,
-        itself=itself,
+        itself=who.itself,
+        held_out=who.held_out,
         neighbours=neighbours,
         far_profile=far_profile,
         misfit=genetic.misfit_limit.exceeded(misfits, neighbours),
@@ -74,8 +76,10 @@ def examine_profiles(batch: Profiles, model: Model, namesakes: Ints) -> Evidence
     snps = batch.snp_counts
     known = model.profiles.projected
     distances = profile_distances(np.nan_to_num(batch.shares), known)
-    itself = recognise_profiles(batch.shares, known=known, distances=distances, namesakes=namesakes)
-    shares, worth, neighbours, far_profile = _place_among_references(batch.shares, snps, itself, model)
+    who = recognise_profiles(batch.shares, known=known, distances=distances, namesakes=namesakes)
+    # A profile of unstated depth is given the intervals of a thin reference.
+    depths = np.where(np.isinf(snps), np.quantile(model.references.snps, 0.1, method="lower"), snps)
+    shares, worth, neighbours, far_profile = _place_among_references(batch.shares, depths, who, model)
     nothing = np.zeros(len(snps), dtype=int)
     return Evidence(
         ensemble=model.profiles.ensemble,
@@ -83,7 +87,8 @@ def examine_profiles(batch: Profiles, model: Model, namesakes: Ints) -> Evidence
         shares=shares,
         snps=snps,
         worth=worth,
-        itself=itself,
+        itself=who.itself,
+        held_out=who.held_out,
         neighbours=neighbours,
         far_profile=far_profile,
         misfit=nothing > 0,
@@ -93,12 +98,12 @@ def examine_profiles(batch: Profiles, model: Model, namesakes: Ints) -> Evidence
 
 
 def _place_among_references(
-    shares: Floats, snps: Floats, itself: Ints, model: Model
+    shares: Floats, snps: Floats, who: Recognition, model: Model
 ) -> tuple[Floats, Floats, Ints, Bools]:
     """The shares and SNP counts to go by, the nearest references, and whether even those are far."""
-    known, references = itself >= 0, model.references
-    shares = np.where(known[:, None], model.profiles.held_out[itself], shares)
-    snps = np.where(known, np.minimum(snps, references.snps[itself]), snps)
+    known, references = who.itself >= 0, model.references
+    shares = np.where(known[:, None], model.profiles.held_out[who.itself], shares)
+    snps = np.where(known, np.minimum(snps, references.snps[who.itself]), snps)
     distances = profile_distances(np.nan_to_num(shares), model.profiles.held_out)
-    neighbours, gaps = nearest(without_own_site(distances, itself, references))
+    neighbours, gaps = nearest(without_own_site(distances, who.held_out, references))
     return shares, snps, neighbours, model.profiles.gap_limits.exceeded(gaps, snps)

@@ -1,11 +1,11 @@
 """The references' profiles as new samples would get them: on components fitted without their sites."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tps_galaxy.ancestry.projection import project
-from tps_galaxy.components.held_out import components_without
 from tps_galaxy.dating.novelty import Misfits, measure_misfits
 from tps_galaxy.dating.references import References
 from tps_galaxy.dating.thinning import STEP, aims
@@ -33,28 +33,27 @@ def project_matched(genotypes: Genotypes, components: Components, threads: int |
 
 
 def hold_out_profiles(
-    genotypes: Genotypes,
+    fits: Iterable[tuple[Genotypes, Components]],
     *,
-    components: Components,
     references: References,
     folds: Ints,
     seed: int,
     threads: int | None,
 ) -> HeldOutProfiles:
-    shuffled = np.random.default_rng(seed).permutation(genotypes.n_snps)
-    subsets = [
-        np.sort(shuffled[: len(shuffled) // STEP**step]) for step, _ in enumerate(aims(references.snps))
-    ]
-    shares = np.empty((len(subsets), len(references), len(components.names)))
-    snps = np.empty(shares.shape[:2])
-    misfits = Misfits(*np.empty((2, len(references))))
-    without_each = components_without(genotypes, components=components, folds=folds, threads=threads)
-    for fold, without in enumerate(track(without_each, "Holding out sites", folds.max() + 1)):
-        rows = np.flatnonzero(folds == fold)
-        tested = genotypes.take(samples=rows).load()
-        for version, subset in enumerate(subsets):
-            profiles = project_matched(tested.take(snps=subset), without.take(subset), threads)
-            shares[version, rows], snps[version, rows] = profiles.shares, profiles.snps_used
-        found = measure_misfits(tested.packed(), shares=shares[0, rows], frequencies=without.frequencies)
-        misfits.values[rows], misfits.variances[rows] = found.values, found.variances
-    return HeldOutProfiles(shares, snps, misfits)
+    """`fits` gives, fold by fold, the references' genotypes and the components fitted without that fold."""
+    thinnings = STEP ** np.arange(len(aims(references.snps)))
+    parts = []
+    for fold, (genotypes, without) in enumerate(track(fits, "Holding out sites", folds.max() + 1)):
+        tested = genotypes.take(samples=folds == fold).load()
+        shuffled = np.random.default_rng(seed).permutation(tested.n_snps)
+        subsets = (np.sort(shuffled[: len(shuffled) // thinning]) for thinning in thinnings)
+        versions = [
+            project_matched(tested.take(snps=subset), without.take(subset), threads) for subset in subsets
+        ]
+        misfits = measure_misfits(tested.packed(), shares=versions[0].shares, frequencies=without.frequencies)
+        shares = np.stack([version.shares for version in versions], axis=1)
+        snps = np.column_stack([version.snp_counts for version in versions])
+        parts.append((shares, snps, misfits.values, misfits.variances))
+    in_order = np.argsort(np.argsort(folds, kind="stable"))
+    shares, snps, values, variances = (np.concatenate(part)[in_order] for part in zip(*parts, strict=True))
+    return HeldOutProfiles(shares.swapaxes(0, 1), snps.T, Misfits(values, variances))

@@ -61,9 +61,8 @@ def fit_published(
     model, held = build(np.ones(len(shares), dtype=bool))
     left_out_dates = published_dates(model, shares, skipped_runs=held.T, threads=threads).date
     misdated = np.abs(left_out_dates - dates) > PRUNING_YEARS
-    if prune and misdated.all():
-        raise InputError(f"every reference is dated over {PRUNING_YEARS:,} years off, so pruning leaves none")
-    if prune and misdated.any():
+    # Pruning everyone would leave no model.
+    if prune and misdated.any() and not misdated.all():
         model, _ = build(~misdated)
     return replace(model, left_out_dates=left_out_dates)
 

@@ -1,7 +1,7 @@
 """The samples that a panel learns from: which they are, and how much each counts."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,6 +46,9 @@ class References:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def take(self, rows: Ints) -> "References":
+        return References(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @cached_property
     def date_weights(self) -> Floats:

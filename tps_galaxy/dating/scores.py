@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tps_galaxy.dating.centring import CALLED, DOSE
+from tps_galaxy.dating.centring import DOSE
 from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
-from tps_galaxy.genotypes.packing import decode
+from tps_galaxy.genotypes.packing import CALLED, decode
 from tps_galaxy.work import chunks
 
 # With whole weights up to this size, a block's sums are exact in float32, and so the same in any batch.

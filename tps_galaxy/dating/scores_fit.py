@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tps_galaxy.dating.centring import CALLED, deviations
+from tps_galaxy.dating.centring import deviations
 from tps_galaxy.dating.distribution import date_harmonics
 from tps_galaxy.dating.references import References
 from tps_galaxy.dating.scores import Scorer, ScorerFit
 from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
 from tps_galaxy.genotypes.matrix import Genotypes
-from tps_galaxy.genotypes.packing import decode
+from tps_galaxy.genotypes.packing import CALLED, decode
 from tps_galaxy.genotypes.sites import assign_folds, to_cartesian
 from tps_galaxy.work import chunks, parallel_map
 
@@ -38,12 +38,12 @@ def fit_scorer(
     references: References,
     *,
     frequencies: Floats,
-    shares: Floats,
+    targets: Floats,
     seed: int,
     threads: int | None,
 ) -> ScorerFit:
     """Fit the scorer for new samples, and score the references as if they were new."""
-    targets, trust = _targets(references, shares), _trust(genotypes, references.dates)
+    trust = _trust(genotypes, references.dates)
     part_of = assign_folds(references.sites, -(-len(references) // _MOST_IN_ONE_FIT), seed=seed)
     parts = [np.flatnonzero(part_of == part) for part in np.unique(part_of)]
     fits = [
@@ -82,7 +82,7 @@ def _trust(genotypes: Genotypes, dates: Floats) -> Floats:
     return (1 - total**2 / (count * squares + 1e-6)) ** 2 * (count > 1)
 
 
-def _targets(references: References, shares: Floats) -> Floats:
+def score_targets(references: References, shares: Floats) -> Floats:
     """The date, its harmonics, the ancestry, and the place with its drift through time, on like scales."""
     dates = references.dates
     harmonics = date_harmonics(dates, references.weights, _HARMONICS)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tps_galaxy.dating.centring import deviations
 from tps_galaxy.genotypes.arrays import Bytes, Floats, Ints
+from tps_galaxy.genotypes.counts import SampleCounts
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import MISSING, select_samples, unpack
 from tps_galaxy.work import chunks
@@ -15,8 +16,24 @@ _SKETCH_SNPS = 4096
 # Calls from one library correlate fully, two pseudo-haploid libraries of a person by 0.5, close kin by 0.25.
 _SAME_CALLS, _LEAST_OVERLAP = 0.9, 50
 _SHARE_OF_SAME_PERSON, _LEAST_OVERLAP_FOR_PERSON = 0.85, 1000
-_NAMESAKE_BELOW, _LEAST_OVERLAP_TO_DOUBT = 0.3, 5
-_SAME_PROFILE, _NAMESAKE_PROFILE = 5e-6, 0.2
+_NAMESAKE_BELOW, _LEAST_OVERLAP_TO_DOUBT = 0.3, 20
+_NAMESAKE_STANDARD_SCORE = 3.5
+_SAME_PROFILE, _PROVEN_NAMESAKE_PROFILE, _POSSIBLE_NAMESAKE_PROFILE = 5e-6, 0.005, 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Recognition:
+    """For each sample, the reference that it is, and the one whose site must not count; -1 for none.
+
+    An ID alone only holds out a site, since two people may share a name.
+    """
+
+    itself: Ints
+    held_out: Ints
+
+    @classmethod
+    def of(cls, itself: Ints, possibly: Ints) -> "Recognition":
+        return cls(itself, np.where(itself >= 0, itself, possibly))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +51,8 @@ class Sketch:
         values /= np.sqrt(np.einsum("ij,ij->j", values, values) + np.float32(1e-9))
         return values
 
-    def recognise(self, packed: Bytes, *, namesakes: Ints, barred: Ints | None = None) -> Ints:
-        """For each sample, the reference that it is, or -1. `packed` holds the samples' calls at `snps`.
-
-        A reference of the same ID (`namesakes`, or -1) is accepted unless the calls speak against it.
-        """
+    def recognise(self, packed: Bytes, *, namesakes: Ints, barred: Ints | None = None) -> Recognition:
+        """`packed` holds the samples' calls at `snps`. `namesakes` are the references of their IDs, or -1."""
         count = len(namesakes)
         values = deviations(packed, self.frequencies)[:, :count]
         likeness = values.T @ self._directions
@@ -49,12 +63,11 @@ class Sketch:
         correlation, overlap, same_person = self._compare(calls, values, likest)
         found = (correlation >= _SAME_CALLS) & (overlap >= _LEAST_OVERLAP)
         found |= (correlation >= _SHARE_OF_SAME_PERSON * same_person) & (overlap >= _LEAST_OVERLAP_FOR_PERSON)
-        matches = np.where(found, likest, -1)
-        named = np.flatnonzero(namesakes >= 0)
-        correlation, overlap, _ = self._compare(calls[:, named], values[:, named], namesakes[named])
-        named = named[(correlation >= _NAMESAKE_BELOW) | (overlap < _LEAST_OVERLAP_TO_DOUBT)]
-        matches[named] = namesakes[named]
-        return matches
+        itself = np.where(found, likest, -1)
+        correlation, overlap, _ = self._compare(calls, values, namesakes)
+        possible = (namesakes >= 0) & ((correlation >= _NAMESAKE_BELOW) | (overlap < _LEAST_OVERLAP_TO_DOUBT))
+        proven = possible & (correlation * np.sqrt(overlap) >= _NAMESAKE_STANDARD_SCORE)
+        return Recognition.of(np.where(proven, namesakes, itself), np.where(possible, namesakes, -1))
 
     def _compare(self, calls: Bytes, values: Floats, references: Ints) -> tuple[Floats, Ints, Floats]:
         """Each pair's correlation, its count of shared SNPs, and the correlation if they were one person."""
@@ -65,7 +78,13 @@ class Sketch:
             np.einsum("ij,ij->j", first * shared, second)
             for first, second in ((values, values), (theirs, theirs), (values, theirs))
         )
-        ploidies = (1 + (calls == 1).any(axis=0)) * (1 + (stored == 1).any(axis=0))
+        ploidies = np.prod(
+            [
+                SampleCounts((own != MISSING).sum(axis=0), (own == 1).sum(axis=0)).ploidy
+                for own in (calls, stored)
+            ],
+            axis=0,
+        )
         return joint / np.sqrt(own * other + 1e-30), shared.sum(axis=0), np.sqrt(ploidies) / 2
 
 
@@ -82,15 +101,15 @@ def find_twins(sketch: Sketch) -> Ints:
         [
             sketch.recognise(
                 select_samples(sketch.calls, rows), namesakes=np.full(len(rows), -1), barred=rows
-            )
+            ).itself
             for rows in parts
         ]
     )
 
 
-def recognise_profiles(shares: Floats, *, known: Floats, distances: Floats, namesakes: Ints) -> Ints:
-    """As `Sketch.recognise`, from profiles: a namesake with a like profile, or a mixed one's copy."""
-    nearest = distances.argmin(axis=1)
+def recognise_profiles(shares: Floats, *, known: Floats, distances: Floats, namesakes: Ints) -> Recognition:
+    """A reference is known by its ID and a like profile, or by an exact copy of a mixed profile."""
     copied = ((distances < _SAME_PROFILE).sum(axis=1) == 1) & ((shares > 1e-3).sum(axis=1) >= 3)
-    alike = (namesakes >= 0) & (np.linalg.norm(shares - known[namesakes], axis=1) < _NAMESAKE_PROFILE)
-    return np.where(alike, namesakes, np.where(copied, nearest, -1))
+    apart = np.where(namesakes >= 0, np.linalg.norm(shares - known[namesakes], axis=1), np.inf)
+    itself = np.select([apart < _PROVEN_NAMESAKE_PROFILE, copied], [namesakes, distances.argmin(axis=1)], -1)
+    return Recognition.of(itself, np.where(apart < _POSSIBLE_NAMESAKE_PROFILE, namesakes, -1))

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.dating.distribution import quantiles, tails, weighted_quantile
+from tps_galaxy.dating.distribution import quantiles
 from tps_galaxy.dating.ensemble import Queries, date_distributions
 from tps_galaxy.dating.evidence import Evidence
 from tps_galaxy.dating.panel import Model
 from tps_galaxy.dating.places import doubt_places
 from tps_galaxy.dating.published_lookup import published_dates
+from tps_galaxy.dating.record import Record
 from tps_galaxy.dating.references import References
 from tps_galaxy.dating.thinning import PAPER_LEAST_SNPS
 from tps_galaxy.dating.wording import Reasons, calendar_year
@@ -19,9 +20,6 @@ METHODS = ("ensemble", "published")
 STATUSES = ("ok", "low_coverage", "outside_panel")
 _PAPER_LEAST_TIMS = 3_000
 _WEAK_CONFLICT, _STRONG_CONFLICT = 0.05, 0.01
-_END_SHARE_OF_RANGE, _END_SHARE_OF_REFERENCES = 0.04, 0.02
-# The midpoints of five equally likely slices of a normal distribution.
-_NORMAL_SLICES = (-1.28, -0.52, 0.0, 0.52, 1.28)
 
 
 def judge(
@@ -29,15 +27,15 @@ def judge(
 ) -> tuple[pd.DataFrame, Floats, Floats]:
     """The table, and the distributions behind `date_bp` and `genome_only_bp`."""
     references, reasons = model.references, Reasons(len(facts))
-    grid = references.grid
+    grid, record = references.grid, Record.of(references)
     status = _statuses(evidence, model, method, reasons)
     dated = (status == "ok") if method == "ensemble" else evidence.snps > 0
     placed = _usable_places(facts.places, evidence, model, dated & (method == "ensemble"), reasons)
     queries = Queries(
-        evidence.features, evidence.worth, np.where(placed[:, None], facts.places, np.nan), evidence.itself
+        evidence.features, evidence.worth, np.where(placed[:, None], facts.places, np.nan), evidence.held_out
     )
     genome_only, cumulative = date_distributions(evidence.ensemble, queries, references)
-    conflict = _conflict(genome_only, facts, references)
+    conflict = record.conflict(genome_only, facts.numbers("date_bp"), facts.numbers("date_sd"))
     conflict[status != "ok"] = np.nan
 
     spread: dict[str, Floats] = {}
@@ -52,9 +50,10 @@ def judge(
     else:
         ends, alone = quantiles(cumulative, grid), quantiles(genome_only, grid)
     ends[~dated] = alone[~dated] = np.nan
-    open_end = _open_ends(ends, references, reasons)
+    ends, alone = record.across_gaps(ends), record.across_gaps(alone)
+    open_end = _open_ends(ends, record, reasons)
     _explain_references(evidence, references, method, reasons)
-    _explain_stated_dates(facts.numbers("date_bp"), conflict, references, reasons)
+    _explain_stated_dates(facts.numbers("date_bp"), conflict, record, reasons)
 
     years = [[calendar_year(date) for date in row] for row in ends[:, ::2]]
     table = pd.DataFrame(
@@ -88,7 +87,7 @@ def judge(
             ),
             "ploidy": _whole(np.where((evidence.ploidy > 0) & (evidence.snps > 0), evidence.ploidy, np.nan)),
             "method": method,
-            "assumes": f"that the sample lies within the panel's range, {grid[0]:,.0f} to {grid[-1]:,.0f} BP",
+            "assumed_range_bp": f"{grid[0]:.0f} to {grid[-1]:.0f}",
             **{name: _whole(values) for name, values in spread.items()},
         }
     )
@@ -152,33 +151,16 @@ def _usable_places(
     return given & ~far & ~swapped
 
 
-def _end_zones(references: References) -> tuple[float, float]:
-    """The dates beyond which the panel can no longer tell a sample from its youngest or oldest references."""
-    youngest, oldest = references.grid[[0, -1]]
-    margin = _END_SHARE_OF_RANGE * (oldest - youngest)
-    shares = np.array([_END_SHARE_OF_REFERENCES, 1 - _END_SHARE_OF_REFERENCES])
-    young, old = weighted_quantile(references.dates, references.weights, shares)
-    return max(young, youngest + margin), min(old, oldest - margin)
-
-
-def _open_ends(ends: Floats, references: References, reasons: Reasons) -> np.ndarray:
-    young, old = _end_zones(references)
-    younger, older = (ends[:, 0] <= young) & (references.grid[0] > 0), ends[:, 4] >= old
+def _open_ends(ends: Floats, record: Record, reasons: Reasons) -> np.ndarray:
+    younger, older = record.open_ends(ends)
     reasons.add(younger, "The interval is open at its young end: the sample may be younger than the panel")
     reasons.add(older, "The interval is open at its old end: the sample may be older than the panel")
+    for young, old in record.gaps:
+        spanned = (ends[:, 0] <= young) & (ends[:, -1] >= old)
+        reasons.add(
+            spanned, f"The interval takes in {young:,.0f} to {old:,.0f} BP, where the panel has no references"
+        )
     return np.select([younger & older, younger, older], ["both", "younger", "older"], "")
-
-
-def _conflict(genome_only: Floats, facts: Samples, references: References) -> Floats:
-    """The two-sided probability of a date as far out as the stated one, allowing for its own error."""
-    stated, sd = facts.numbers("date_bp"), np.nan_to_num(facts.numbers("date_sd"))
-    young, old = _end_zones(references)
-    sides = []
-    for step in _NORMAL_SLICES:
-        dates = np.nan_to_num(stated) + step * sd
-        younger = tails(genome_only, references.grid, np.maximum(dates, young))[0]
-        sides.append([younger, tails(genome_only, references.grid, np.minimum(dates, old))[1]])
-    return np.where(np.isfinite(stated), np.minimum(2 * np.mean(sides, axis=0).min(axis=0), 1), np.nan)
 
 
 def _explain_references(evidence: Evidence, references: References, method: str, reasons: Reasons) -> None:
@@ -191,11 +173,15 @@ def _explain_references(evidence: Evidence, references: References, method: str,
         for name in references.ids[evidence.itself]
     ]
     reasons.add(evidence.itself >= 0, texts)
+    if method == "ensemble":
+        named = evidence.held_out > evidence.itself
+        reasons.add(named, "It has the ID of a reference, so the site of that reference was held out")
 
 
-def _explain_stated_dates(stated: Floats, conflict: Floats, references: References, reasons: Reasons) -> None:
-    outside = (stated < references.grid[0]) | (stated > references.grid[-1])
+def _explain_stated_dates(stated: Floats, conflict: Floats, record: Record, reasons: Reasons) -> None:
+    covered = record.covers(stated)
     reasons.add(
-        outside, "Its stated date lies outside the panel's range; if that is right, this panel cannot date it"
+        np.isfinite(stated) & ~covered,
+        "Its stated date lies outside the panel's range or in a gap; if so, this panel cannot date it",
     )
-    reasons.add(~outside & (conflict < _WEAK_CONFLICT), "Its genome conflicts with its stated date")
+    reasons.add(covered & (conflict < _WEAK_CONFLICT), "Its genome conflicts with its stated date")

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tps_galaxy.genotypes.arrays import Bools
-
-PRESENT_CE = 1950
+from tps_galaxy.io.date_text import BP_ZERO_CE
 
 
 class Reasons:
@@ -33,5 +32,5 @@ def calendar_year(date_bp: float) -> str:
     """
     if math.isnan(date_bp):
         return ""
-    year = round(round(PRESENT_CE - date_bp), -1)
+    year = round(round(BP_ZERO_CE - date_bp), -1)
     return f"{-year} BCE" if year < 0 else f"{max(year, 1)} CE"

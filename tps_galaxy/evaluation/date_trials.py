@@ -13,7 +13,7 @@ from tps_galaxy.dating.date import date_samples
 from tps_galaxy.errors import InputError
 from tps_galaxy.evaluation.date_nulls import location_dates, median_dates, random_profile_dates
 from tps_galaxy.genotypes.arrays import Bools, Ints
-from tps_galaxy.genotypes.harmonise import select_markers, usable_snps
+from tps_galaxy.genotypes.harmonise import usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components, Profiles
 from tps_galaxy.genotypes.samples import Samples
@@ -59,7 +59,7 @@ class Trial:
     def predict(self, held_out: Bools, components: Components | None) -> pd.DataFrame:
         """One row per held-out sample, method and marker set."""
         with _quietly():
-            dated, references = self._from_genomes(self.genomes, held_out, components)
+            dated, references = self._from_genomes(held_out, components)
             tables = [dated.assign(markers="all"), self._nulls(held_out, references).assign(markers="none")]
         for name, markers in self._marker_sets(held_out):
             tables.append(self._from_markers(name, markers, held_out, components).assign(markers=name))
@@ -67,19 +67,20 @@ class Trial:
         return table.assign(same_country_and_period=table["id"].map(self._matched(held_out, references)))
 
     def _from_genomes(
-        self, genomes: Genotypes | Profiles, held_out: Bools, components: Components | None
+        self, held_out: Bools, components: Components | None, markers: Variants | None = None
     ) -> tuple[pd.DataFrame, Bools]:
         """The predictions, and which samples the panel took as references."""
         panel = calibrate(
             self.samples.take(~held_out),
-            **_rows(genomes, ~held_out),
+            **_rows(self.genomes, ~held_out),
+            markers=markers,
             components=components,
             runs=self.runs,
             run_size=self.run_size,
             seed=self.seed,
             threads=self.threads,
         )
-        stated, queries = self.samples.take(held_out), _rows(genomes, held_out)
+        stated, queries = self.samples.take(held_out), _rows(self.genomes, held_out)
         undated = replace(stated, table=stated.table.assign(date_bp=np.nan, date_sd=np.nan, dating_method=""))
 
         def dated(samples: Samples, method: str) -> pd.DataFrame:
@@ -114,12 +115,9 @@ class Trial:
         self, name: str, markers: Variants, held_out: Bools, components: Components | None
     ) -> pd.DataFrame:
         """A set of markers from which no panel can be built dates nobody."""
-        assert isinstance(self.genomes, Genotypes)
         try:
             with _quietly():
-                return self._from_genomes(select_markers(self.genomes, markers).load(), held_out, components)[
-                    0
-                ]
+                return self._from_genomes(held_out, components, markers)[0]
         except InputError as error:
             log.info(f"The {len(markers):,} {name} markers date no sample of this fold: {error}")
             refused = pd.DataFrame({"id": self.samples.ids[held_out]})

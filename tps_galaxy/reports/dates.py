@@ -32,7 +32,7 @@ def write_dates_report(dates: Dates, path: FilePath, *, panel: Panel, note: str 
     )
     if len(table) > _MOST_DETAILED:
         caption += f" The next pages show {_MOST_DETAILED} samples, chosen by the doubt on their dates."
-    with open_report(path, f"{note} Dates assume {table['assumes'].iloc[0]}.".strip()) as report:
+    with open_report(path, f"{note} {dates.assumption}".strip()) as report:
         title = (
             f"Dates of {len(table):,} sample{'s' * (len(table) > 1)}, by the {table['method'].iloc[0]} method"
         )
