@@ -1,11 +1,14 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
-from tps_galaxy import InputError, date_samples, read_panel, write_panel
+from tps_galaxy import InputError, date_samples, read_genotypes, read_panel, read_samples, write_panel
+from tps_galaxy.dating.panel import FORMAT_VERSION
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +100,16 @@ def test_nothing_is_unpickled(stored, tmp_path):
         with pytest.raises(InputError):
             read_panel(path)
     assert not trap.path.exists()
+
+
+@pytest.mark.parametrize("method", ["ensemble", "published"])
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_panels_of_every_released_version_give_the_dates_that_they_gave(version, method):
+    folder = Path(__file__).parent / "stored"
+    given = {"genotypes": read_genotypes(folder / "queries"), "samples": read_samples(folder / "queries.tsv")}
+    table = date_samples(read_panel(folder / f"v{version}.npz"), method=method, **given).table
+    expected = pd.read_csv(folder / f"v{version}.{method}.tsv", sep="\t")
+    assert list(table["status"]) == list(expected["status"])
+    for column in expected.columns[2:]:
+        # Another processor may round a profile's last digits otherwise.
+        np.testing.assert_allclose(table[column].astype(float), expected[column], atol=5)

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,13 +85,14 @@ def _flatten(value: Any, prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
 
 def _rebuild(kind: Any, prefix: str, arrays: Arrays) -> Any:
     def present(start: str) -> bool:
-        return any(f"{key}.".startswith(start) for key in arrays)
+        return start[:-1] in arrays or any(key.startswith(start) for key in arrays)
 
     if isinstance(kind, types.UnionType) or type(None) in get_args(kind):
         return _rebuild(get_args(kind)[0], prefix, arrays) if present(prefix) else None
     if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind)
-        return kind(**{name: _rebuild(hint, f"{prefix}{name}.", arrays) for name, hint in hints.items()})
+        return kind(
+            **{field.name: _rebuild(field.type, f"{prefix}{field.name}.", arrays) for field in fields(kind)}
+        )
     if get_origin(kind) is tuple:
         items: list[Any] = []
         while present(f"{prefix}{len(items)}."):
