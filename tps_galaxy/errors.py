@@ -1,8 +1,9 @@
-"""The one error that users are meant to see, and the wording that its messages share."""
+"""The one error that users are meant to see, and the wording that messages share."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import islice
+from typing import SupportsInt
 
 
 class InputError(ValueError):
@@ -13,6 +14,15 @@ def examples(values: Collection[object], limit: int = 3) -> str:
     """The first few values, quoted, for a message."""
     shown = ", ".join(repr(str(value)[:80]) for value in islice(values, limit))
     return shown if len(values) <= limit else f"{shown} and {len(values) - limit:,} more"
+
+
+def how_many(count: SupportsInt, one: str, several: str = "") -> str:
+    """A count, with words that agree with it.
+
+    >>> how_many(1, "sample"), how_many(2000, "sample"), how_many(0, "row is", "rows are")
+    ('1 sample', '2,000 samples', '0 rows are')
+    """
+    return f"1 {one}" if int(count) == 1 else f"{int(count):,} {several or one + 's'}"
 
 
 def require_choice(name: str, value: str, choices: Collection[str]) -> None:

@@ -25,7 +25,7 @@ def read(path):
 
 def test_select_then_classify_then_evaluate(tps, inputs, tmp_path):
     out = tps("aims", "select", *inputs, "--count", 80, "--out", "aims.tsv", "--report", "select.pdf")
-    assert "1 samples are not references: they have no population" in out
+    assert "Left out of the references: 1 sample without a population" in out
     assert len(read("aims.tsv")) == 80
 
     query = [

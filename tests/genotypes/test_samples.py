@@ -23,8 +23,8 @@ def test_a_join_follows_the_given_ids_and_counts_both_gaps(caplog):
     joined = SAMPLES.for_ids(ids("C", "A"), "x.bed")
     assert joined.ids.tolist() == ["C", "A"]
     np.testing.assert_array_equal(joined.numbers("date_bp"), [np.nan, 900])
-    assert "1 IDs of x.bed are not in dates.tsv: 'C'" in caplog.text
-    assert "1 IDs of dates.tsv are not in x.bed: 'B'" in caplog.text
+    assert "1 ID of x.bed not in dates.tsv: 'C'" in caplog.text
+    assert "1 ID of dates.tsv not in x.bed: 'B'" in caplog.text
 
 
 @pytest.mark.parametrize(

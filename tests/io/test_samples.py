@@ -151,7 +151,7 @@ def test_doubtful_values_are_refused_by_row(tmp_path, content, columns, cause):
 def test_a_date_outside_its_own_range_is_uncertain(read, caplog):
     samples = read(JANNO.replace("-700|-580|-500", "-700|-1580|-500"))
     assert values(samples, "date_bp", "dating_method")[0] == [3530, "uncertain"]
-    assert "1 rows count as uncertain, since their date and its range disagree: 'A'" in caplog.text
+    assert "1 row counts as uncertain, since the date and its range disagree: 'A'" in caplog.text
 
 
 def test_unknown_methods_are_not_learned_from(read, caplog):

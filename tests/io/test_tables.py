@@ -97,7 +97,7 @@ def test_an_id_list_needs_no_header(tmp_path):
 def test_bad_bytes_stop_only_an_id(tmp_path, caplog):
     caplog.set_level("INFO")
     assert read_samples(text_file(tmp_path, b"id\tsite\nA\tK\xf6ln\n")).text("site")[0] == "K\ufffdln"
-    assert "1 characters are not UTF-8" in caplog.text
+    assert "1 character that is not UTF-8" in caplog.text
     assert "row 2, column 'id'" in refusal(read_samples, text_file(tmp_path, b"id\tsite\n\xd6tzi\tAlps\n"))
 
 

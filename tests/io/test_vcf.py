@@ -54,7 +54,7 @@ def test_records_that_are_not_plain_snps(tmp_path, caplog):
         "AT/A": [0, 1, 2, 3],
     }
     assert genotypes.unpacked()[6].tolist() == [3] * 4
-    assert "1 records have no GT field; 1 records are multi-allelic" in caplog.text
+    assert "1 record without a GT field; 1 record with several ALT alleles" in caplog.text
 
 
 def test_a_call_without_reads_is_missing(tmp_path, caplog):
@@ -67,7 +67,7 @@ def test_a_call_without_reads_is_missing(tmp_path, caplog):
         "A G . GT:DP 0/0:3 0/0:1 0/0:1 0/0",
     )
     assert genotypes.unpacked().tolist() == [[3, 0, 0, 2], [0, 1, 2, 0], [0, 2, 3, 3], [0, 0, 0, 0]]
-    assert "2 records have calls at a depth of 0" in caplog.text
+    assert "2 records with calls at a depth of 0" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_unsound_and_too_old_dates_are_left_out_and_counted(planted, caplog):
     dates[:5] = np.nan, np.nan, 30_000, 30_000, 30_000
     with caplog.at_level(logging.INFO):
         spoiled = find_tims(genotypes, samples=changed(samples, date_bp=dates))
-    assert "2 samples that are undated" in caplog.text
+    assert "2 samples as undated" in caplog.text
     assert "3 samples older than 14,000 BP" in caplog.text
     clean = find_tims(genotypes.take(samples=slice(5, None)), samples=samples)
     pd.testing.assert_frame_equal(spoiled.table, clean.table)

@@ -12,6 +12,7 @@ import pandas as pd
 from tps_galaxy.cli.genotype_inputs import GENOTYPES_HELP, add_snp_choice, load_markers, refuse_overwriting
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
 from tps_galaxy.cli.sample_inputs import add_samples, load_samples
+from tps_galaxy.errors import how_many
 from tps_galaxy.genotypes.merge import MERGE_SNPS
 from tps_galaxy.genotypes.prepare import prepare
 from tps_galaxy.genotypes.samples import Samples
@@ -94,12 +95,12 @@ def run(args: argparse.Namespace) -> None:
     snps = ""
     if prepared.genotypes is not None:
         write_plink(prepared.genotypes, args.out)
-        snps = f" and {prepared.genotypes.n_snps:,} SNPs"
+        snps = f" and {how_many(prepared.genotypes.n_snps, 'SNP')}"
     if args.report:
         from tps_galaxy.reports.quality import write_quality_report
 
         write_quality_report(prepared, args.report)
-    log.info(f"Wrote {len(prepared.samples):,} samples{snps} to {args.out}.*")
+    log.info(f"Wrote {how_many(len(prepared.samples), 'sample')}{snps} to {args.out}.*")
 
 
 def _packaged_samples(files: list[GenotypeFiles]) -> Samples | None:

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, how_many
 from tps_galaxy.genotypes.arrays import Ints
 from tps_galaxy.genotypes.counts import allele_counts
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -24,11 +24,11 @@ def usable_samples(samples: Samples, called: Ints) -> Ints:
     rows = np.flatnonzero(samples.soundly_dated & (called > 0))
     if len(rows) < _LEAST_SAMPLES:
         raise InputError(
-            f"{samples.source}: {len(rows)} samples have both a sound date and genotype calls;"
-            f" components need at least {_LEAST_SAMPLES}"
+            f"{samples.source}: {how_many(len(rows), 'sample has', 'samples have')} both a sound date"
+            f" and genotype calls; components need at least {_LEAST_SAMPLES}"
         )
     if len(rows) < len(samples):
-        log.info(f"{len(samples) - len(rows):,} samples without a sound date or any call shape no component")
+        log.info(f"Left out {how_many(len(samples) - len(rows), 'sample')} without a sound date or any call")
     return rows[np.argsort(samples.ids[rows])]
 
 

@@ -4,7 +4,7 @@ import logging
 
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, how_many
 from tps_galaxy.genotypes.arrays import Strings
 from tps_galaxy.genotypes.counts import allele_counts, count_calls
 from tps_galaxy.genotypes.harmonise import usable_snps
@@ -39,13 +39,13 @@ def components_from_genomes(genotypes: Genotypes, *, labels: Strings | None = No
             f" ({examples(names)}); each of 2 to {_MOST_LABELS} components needs a label for its genomes"
         )
     if (groups < 0).any():
-        log.info(f"{(groups < 0).sum():,} genomes have no label and were left out")
+        log.info(f"Left out {how_many((groups < 0).sum(), 'genome')} without a label")
     genotypes = usable_snps(genotypes)
     counted, total = allele_counts(genotypes, groups, count_calls(genotypes).ploidy)
     known = total.min(axis=1) > 0
     if not known.any():
         raise InputError(f"{genotypes.source}: no SNP has a call under every label")
     if not known.all():
-        log.info(f"{(~known).sum():,} SNPs have no call under some label and were left out")
+        log.info(f"Left out {how_many((~known).sum(), 'SNP')} with no call under some label")
     variants = genotypes.variants.take(known)
     return Components(variants, tuple(names), counted[known] / total[known], genotypes.source)

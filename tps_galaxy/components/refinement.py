@@ -8,6 +8,7 @@ from tps_galaxy.ancestry.fit import estimate_frequencies
 from tps_galaxy.ancestry.projection import project
 from tps_galaxy.components.candidates import Candidates
 from tps_galaxy.components.selection import Choice
+from tps_galaxy.errors import how_many
 from tps_galaxy.genotypes.arrays import Bools
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components, Profiles
@@ -35,7 +36,7 @@ def of_local_ancestry(thinned: Genotypes, *, swept: Candidates, choice: Choice, 
     shares = np.nan_to_num(profiles.shares) @ geographic[fit]
     local = shares > max(_LOCAL_SHARE, np.median(shares))
     if local.any():
-        log.info(f"{local.sum():,} samples of mostly geographic ancestry shape no component")
+        log.info(f"Left out {how_many(local.sum(), 'sample')} of mostly geographic ancestry")
     return local
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from tps_galaxy.components.held_out import components_without
-from tps_galaxy.errors import InputError, require_choice
+from tps_galaxy.errors import InputError, how_many, require_choice
 from tps_galaxy.evaluation.aim_tables import ALL, AimEvaluation, control_of, summarise
 from tps_galaxy.evaluation.aim_trials import (
     Fold,
@@ -129,7 +129,7 @@ def _scorable(known: Populations, fold_of: Ints) -> Bools:
             "held-out site"
         )
     if not scored.all():
-        log.info(f"{(~scored).sum():,} samples are not scored: their population has no site in another fold")
+        log.info(f"Not scored: {how_many((~scored).sum(), 'sample')} whose population is in no other fold")
     return scored
 
 

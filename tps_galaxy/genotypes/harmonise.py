@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, how_many
 from tps_galaxy.genotypes.arrays import Bools, Ints
 from tps_galaxy.genotypes.matching import Matches, match_snps
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -153,14 +153,16 @@ def _log_notes(matches: Matches, readings: Readings, strands: Ints, strays: int)
     if matches.other_build:
         log.info("Its positions are of another genome build, so SNPs were matched by ID and alleles")
     elif not matches.by_id.all():
-        log.info(f"{(~matches.by_id).sum():,} SNPs were matched by position")
+        log.info(f"{how_many((~matches.by_id).sum(), 'SNP was', 'SNPs were')} matched by position")
     if strays:
-        log.info(f"{strays:,} calls were dropped because their letter fits neither allele")
+        log.info(
+            f"{how_many(strays, 'call was', 'calls were')} dropped for a letter that fits neither allele"
+        )
     mixed = (strands == Strand.MIXED).sum()
     if readings.ambiguous.any() and 0 < mixed < len(strands):
         log.info(
             f"{readings.ambiguous.sum():,} A/T and C/G SNPs were left out for the "
-            f"{mixed:,} of {len(strands):,} samples whose calls do not show one strand"
+            f"{mixed:,} of {how_many(len(strands), 'sample')} whose calls do not show one strand"
         )
 
 

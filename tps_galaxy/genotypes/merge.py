@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples, require_choice
+from tps_galaxy.errors import InputError, examples, how_many, require_choice
 from tps_galaxy.genotypes.arrays import Bytes, Ints, Strings
 from tps_galaxy.genotypes.harmonise import align
 from tps_galaxy.genotypes.matching import Matches, match_snps
@@ -65,7 +65,9 @@ def _merged_ids(sets: Sequence[Genotypes], rename_repeats: bool) -> Strings:
                 "To keep both copies, use --rename-repeats"
             )
         if repeats:
-            log.info(f"{one.source}: {len(repeats):,} repeated IDs gained a number: {examples(repeats)}")
+            log.info(
+                f"{one.source}: {how_many(len(repeats), 'repeated ID')} gained a number: {examples(repeats)}"
+            )
         for name in one.ids:
             free = (f"{name}_{copy}" for copy in count(2) if f"{name}_{copy}" not in taken)
             chosen = next(free) if name in ids else name

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, how_many
 from tps_galaxy.genotypes.arrays import Bools
 from tps_galaxy.genotypes.counts import calls_per_snp, count_calls
 from tps_galaxy.genotypes.harmonise import select_markers, select_transversions
@@ -133,7 +133,7 @@ def _tests_of_ids(
                         f"the list to {'keep' if wanted else 'remove'} has a family before each ID, as in "
                         f"{examples(unknown, 1)}; give the IDs alone, one on each line"
                     )
-                log.info(f"{len(unknown):,} listed IDs name no sample: {examples(unknown)}")
+                log.info(f"No sample has {how_many(len(unknown), 'listed ID')}: {examples(unknown)}")
     return tests
 
 

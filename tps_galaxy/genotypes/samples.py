@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples, require_unique
+from tps_galaxy.errors import InputError, examples, how_many, require_unique
 from tps_galaxy.genotypes.arrays import Bools, Floats, Selection, Strings
 
 log = logging.getLogger(__name__)
@@ -91,5 +91,5 @@ class Samples:
         unused = np.delete(self.ids, rows[rows >= 0])
         for missing, present, absent in ((unlisted, source, self.source), (unused, self.source, source)):
             if len(missing):
-                log.info(f"{len(missing):,} IDs of {present} are not in {absent}: {examples(missing)}")
+                log.info(f"{how_many(len(missing), 'ID')} of {present} not in {absent}: {examples(missing)}")
         return replace(self, table=self.table.reindex(rows).assign(id=ids))

@@ -4,7 +4,7 @@ import logging
 
 import pandas as pd
 
-from tps_galaxy.errors import InputError, require_choice
+from tps_galaxy.errors import InputError, how_many, require_choice
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath
@@ -38,7 +38,7 @@ def read_admixture_components(
             f" {autosomal.sum():,} of them autosomal; give the .P (not the .Q) and the .bim of one run"
         )
     if not autosomal.all():
-        log.info(f"{(~autosomal).sum():,} SNPs of the .bim are not on an autosome and were left out")
+        log.info(f"Left out {how_many((~autosomal).sum(), 'SNP')} of the .bim outside the autosomes")
     if len(frequencies) == len(variants):
         frequencies = frequencies[autosomal]
     if BIM_COLUMN_OF[program] == 6:

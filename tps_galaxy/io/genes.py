@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, how_many
 from tps_galaxy.genotypes.genes import Genes
 from tps_galaxy.genotypes.variants import Variants, chromosome_codes
 from tps_galaxy.io.output import FilePath, write_table
@@ -56,7 +56,7 @@ def write_bed(variants: Variants, path: FilePath) -> None:
     """Write SNPs as four-column BED, in order of position, with UCSC's chromosome names."""
     placed = np.flatnonzero(variants.pos > 0)
     if len(placed) < len(variants):
-        log.info(f"{path}: left out {len(variants) - len(placed):,} SNPs without a position")
+        log.info(f"{path}: left out {how_many(len(variants) - len(placed), 'SNP')} without a position")
     snps = variants.take(placed[np.lexsort((variants.pos[placed], variants.chrom[placed]))])
     columns = {"chrom": [f"chr{code}" for code in snps.chrom], "start": snps.pos - 1, "end": snps.pos}
     write_table(pd.DataFrame(columns | {"name": snps.snp}), path, header=False)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, how_many
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.snp_tables import find_snp_columns, parse_clean, parse_variants
@@ -47,7 +47,7 @@ def _wanted(variants: Variants, classes: list[str], source: str) -> Variants:
     tims = np.array(classes, dtype=object) == "TIM"
     if not tims.any():
         raise InputError(f"{source}: none of its {len(variants):,} SNPs is a TIM")
-    log.info(f"{source}: using its {tims.sum():,} TIMs of {len(variants):,} SNPs")
+    log.info(f"{source}: using its {how_many(tims.sum(), 'TIM')} of {len(variants):,} SNPs")
     return variants.take(tims)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, how_many
 from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.profiles import Profiles
 from tps_galaxy.io.cells import is_missing, parse_count, parse_label, parse_number
@@ -51,7 +51,7 @@ def read_profiles(path: FilePath) -> Profiles:
         )
     shares = _shares(table, columns, whole)
     unit = "percentages" if whole == 100 else "shares"
-    log.info(f"{path}: {len(ids):,} profiles, as {unit} of {examples(names, 12)}")
+    log.info(f"{path}: {how_many(len(ids), 'profile')}, as {unit} of {examples(names, 12)}")
     return Profiles(ids, names, shares, _snps_used(table, keys), _components_id(table, keys), table.source)
 
 
@@ -121,7 +121,7 @@ def _shares(table: Table, columns: Sequence[int], whole: int) -> Floats:
         )
     inexact = abs(totals - 1) > _EXACT
     if inexact.any():
-        log.info(f"{table.source}: {inexact.sum():,} rows add up to nearly {whole}, and were rescaled")
+        log.info(f"{table.source}: rescaled {how_many(inexact.sum(), 'row')} adding up to nearly {whole}")
     return np.where(inexact, shares / totals, shares).clip(0, 1)
 
 

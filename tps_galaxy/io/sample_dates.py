@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, how_many
 from tps_galaxy.genotypes.arrays import Bools, Floats, Strings
 from tps_galaxy.io.cells import decimal_mark, is_missing, parse_number, plain
 from tps_galaxy.io.date_columns import ERAS, says_calibrated
@@ -85,8 +85,8 @@ def sample_dates(table: Table, found: Mapping[str, int]) -> dict[str, Floats | S
     if doubtful.any():
         ids = examples(np.array(table.columns[found["id"]], dtype=object)[doubtful])
         log.info(
-            f"{table.source}: {doubtful.sum():,} rows count as uncertain, "
-            f"since their date and its range disagree: {ids}"
+            f"{table.source}: {how_many(doubtful.sum(), 'row counts', 'rows count')} as uncertain, "
+            f"since the date and its range disagree: {ids}"
         )
         method[doubtful] = "uncertain"
     modern = ((method == "modern") & ~(date > 0)) | ((method == "") & (date <= 0))
@@ -131,8 +131,8 @@ def _methods(table: Table, column: int | None) -> Strings:
     if strange.any():
         words = dict.fromkeys(np.array(table.columns[column], dtype=object)[strange])
         log.info(
-            f"{table.source}: {strange.sum():,} rows count as uncertain, since their dating method is not "
-            f"direct, context or modern: {examples(words)}"
+            f"{table.source}: {how_many(strange.sum(), 'row counts', 'rows count')} as uncertain, "
+            f"since the dating method is not direct, context or modern: {examples(words)}"
         )
     return np.where(strange, "uncertain", methods)
 

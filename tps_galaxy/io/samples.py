@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples, require_unique
+from tps_galaxy.errors import InputError, examples, how_many, require_unique
 from tps_galaxy.genotypes.arrays import Floats
 from tps_galaxy.genotypes.samples import COLUMNS, Samples
 from tps_galaxy.io.cells import parse_degrees, parse_label, plain
@@ -136,7 +136,8 @@ def _places(table: Table, found: Mapping[str, int]) -> dict[str, Floats]:
     nowhere = (np.isnan(lat) != np.isnan(lon)) | ((lat == 0) & (lon == 0))
     if nowhere.any():
         log.info(
-            f"{table.source}: {nowhere.sum():,} places are not used: they are 0,0 or lack one coordinate"
+            f"{table.source}: {how_many(nowhere.sum(), 'place is', 'places are')} not used, "
+            "being 0,0 or lacking one coordinate"
         )
     return {"lat": np.where(nowhere, np.nan, lat), "lon": np.where(nowhere, np.nan, lon)}
 
@@ -177,7 +178,8 @@ def _describe(samples: Samples, table: Table, found: Mapping[str, int]) -> None:
     used = [name if title == name else f"{name}={title[:24].rstrip()!r}" for name, title in titles.items()]
     dated = np.isfinite(samples.numbers("date_bp"))
     log.info(
-        f"{table.source}: {len(samples):,} samples, {dated.sum():,} dated; columns used: {', '.join(used)}"
+        f"{table.source}: {how_many(len(samples), 'sample')}, {dated.sum():,} dated; "
+        f"columns used: {', '.join(used)}"
     )
     if (samples.directly_dated & (samples.text("dating_method") == "")).any():
-        log.info(f"{table.source}: no dating method is stated, so all its dates are trusted alike")
+        log.info(f"{table.source}: no dating method is stated, so its dates all count as direct")

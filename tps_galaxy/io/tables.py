@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, how_many
 from tps_galaxy.io.output import FORMULA, FilePath
 from tps_galaxy.io.titles import score_sample_header, title_column
 from tps_galaxy.io.workbooks import is_workbook, read_sheets
@@ -153,7 +153,9 @@ def _text_rows(data: bytes, source: str, score: HeaderScore) -> Iterator[Row]:
     delimiter = _delimiter(text[:_HEADER_CHARACTERS], score)
     _require_size(source, rows=text.count("\n"), cells=text.count(delimiter))
     if replaced := text.count(_BAD_BYTE) - data.count(_BAD_BYTE.encode()):
-        log.info(f"{source}: {replaced:,} characters are not UTF-8, and were replaced")
+        log.info(
+            f"{source}: replaced {how_many(replaced, 'character that is', 'characters that are')} not UTF-8"
+        )
     lines = text.split("\n")
     # The AADR has quotes that never close. Where the tabs alone give a regular table, they decide.
     if delimiter == "\t" and _is_regular(lines):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tps_galaxy.errors import InputError, require_unique
+from tps_galaxy.errors import InputError, how_many, require_unique
 from tps_galaxy.genotypes.arrays import Bools, Bytes, Ints, Strings
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import pack, row_bytes
@@ -57,11 +57,11 @@ def read_vcf(path: Path, only: Variants | None) -> Genotypes:
         n_snps += len(variants)
         require_size(path, snps=n_snps)
 
-    if not records or (kept and notes["have no GT field"] == kept):
+    if not records or (kept and notes["without a GT field"] == kept):
         raise InputError(f"{path}: it has no records with a GT field; genotypes must be called first")
     evidence.require(ids, path)
     if +notes:
-        log.info(f"{path}: " + "; ".join(f"{count:,} records {what}" for what, count in (+notes).items()))
+        log.info(f"{path}: " + "; ".join(f"{how_many(n, 'record')} {what}" for what, n in (+notes).items()))
     nothing = Variants(ids[:0], chrom[:0], pos[:0], ids[:0], ids[:0])
     width = row_bytes(len(ids))
     source = SnpRows(Rows(spool, 0, width, width), np.arange(n_snps))
@@ -153,14 +153,14 @@ def _alleles_seen(records: _Records, notes: Counter[str], path: Path) -> Bytes:
     formats = records.column(_FORMAT)
     lacking = ~formats.mapped(lambda keys: np.array([key.split(":")[0] == "GT" for key in keys]))
     seen[lacking] = _NO_CALL
-    notes["have no GT field"] += lacking.sum()
+    notes["without a GT field"] += lacking.sum()
     if seen.max() >= _MORE:
         unusual = seen >= _MORE
         fields = Column(records.data, before[unusual] + 1, records.bounds[:, _FIRST_SAMPLE + 1 :][unusual])
         seen[unusual] = fields.mapped(lambda texts: np.array([_read_genotype(text, path) for text in texts]))
     if (depth_field := formats.mapped(_depth_fields)).any():
         unread = _without_reads(records, depth_field) & (seen < _NO_CALL)
-        notes["have calls at a depth of 0, which are read as missing"] += unread.any(axis=1).sum()
+        notes["with calls at a depth of 0, which are read as missing"] += unread.any(axis=1).sum()
         seen[unread] = _NO_CALL
     return seen.astype(np.uint8)
 
@@ -201,7 +201,7 @@ def _as_snps(
 
     pairs = [_allele_pairs(names) for names in alleles]
     sizes = np.array([len(some) for some in pairs])
-    notes["are multi-allelic"] += (sizes[kind] > 1).sum()
+    notes["with several ALT alleles"] += (sizes[kind] > 1).sum()
     lines, nth = np.nonzero(np.arange(sizes.max()) < sizes[kind, None])
     pair = (sizes.cumsum() - sizes)[kind[lines]] + nth
     table = np.array(list(chain.from_iterable(pairs)), dtype=object).T

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from tps_galaxy.errors import InputError, require_choice
+from tps_galaxy.errors import InputError, how_many, require_choice
 from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components
@@ -62,7 +62,7 @@ def select_aims(
     if components is None and method in _COMPONENT_SCORES:
         components = fit_components(populations, k=k, seed=seed, threads=threads)
     if method == "pca" and (small := (np.bincount(populations.groups) < SMALLEST_POPULATION).sum()):
-        log.info(f"{small} populations of fewer than {SMALLEST_POPULATION} are skipped")
+        log.info(f"Skipped {how_many(small, 'population')} of fewer than {SMALLEST_POPULATION}")
 
     wanted = count or default_count(populations.genotypes.n_snps)
     scores = score_snps(
@@ -83,9 +83,10 @@ def select_aims(
     chosen = best_first(populations, scores)[:wanted]
     unscored = np.isnan(scores).sum() if method in _COUNT_SCORES else 0
     if unscored:
-        log.info(f"{unscored:,} SNPs have no score: they have too few calls or do not vary")
+        log.info(f"No score for {how_many(unscored, 'SNP')} with too few calls or no variation")
     log.info(
-        f"{method} chose {len(chosen):,} markers" + (", all that it can" if len(chosen) < wanted else "")
+        f"{method} chose {how_many(len(chosen), 'marker')}"
+        + (", all that it can" if len(chosen) < wanted else "")
     )
     return _tabulate(populations, chosen, scores)
 

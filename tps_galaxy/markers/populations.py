@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, how_many
 from tps_galaxy.genotypes.arrays import Bools, Floats, Ints, Selection, Strings
 from tps_galaxy.genotypes.counts import AlleleCounts, allele_counts, count_calls
 from tps_galaxy.genotypes.harmonise import harmonise, usable_snps
@@ -103,12 +103,12 @@ def label_populations(genotypes: Genotypes, samples: Samples) -> Populations:
     calls = count_calls(genotypes)
     usable = np.ones(len(samples), dtype=bool)
     for unfit, why in (
-        (samples.text("population") == "", "have no population"),
-        (samples.text("excluded") != "", "are excluded by the sample table"),
-        (calls.called == 0, "have no calls"),
+        (samples.text("population") == "", "without a population"),
+        (samples.text("excluded") != "", "excluded by the sample table"),
+        (calls.called == 0, "without calls"),
     ):
         if (unfit & usable).any():
-            log.info(f"{(unfit & usable).sum():,} samples are not references: they {why}")
+            log.info(f"Left out of the references: {how_many((unfit & usable).sum(), 'sample')} {why}")
         usable &= ~unfit
     populations = Populations(genotypes, samples, calls.ploidy)
     if not usable.all():

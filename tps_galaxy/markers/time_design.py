@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, how_many
 from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -56,9 +56,9 @@ def dated_genomes(genotypes: Genotypes, samples: Samples, oldest_bp: float) -> t
     sound = samples.soundly_dated
     kept = sound & (samples.numbers("date_bp") <= oldest_bp)
     if not sound.all():
-        log.info(f"Left out {(~sound).sum():,} samples that are undated, uncertain or excluded")
-    if (sound & ~kept).any():
-        log.info(f"Left out {(sound & ~kept).sum():,} samples older than {oldest_bp:,.0f} BP (--oldest-bp)")
+        log.info(f"Left out {how_many((~sound).sum(), 'sample')} as undated, uncertain or excluded")
+    if older := (sound & ~kept).sum():
+        log.info(f"Left out {how_many(older, 'sample')} older than {oldest_bp:,.0f} BP (--oldest-bp)")
     if len(np.unique(samples.numbers("date_bp")[kept])) < 2:
         raise InputError(
             f"{samples.source}: a trend needs samples of different dates (date_bp), up to {oldest_bp:,.0f} BP"
@@ -129,8 +129,8 @@ def _sites(samples: Samples) -> Ints:
     unplaced = (names == "") & np.isnan(samples.places).any(axis=1)
     if unplaced.any():
         log.info(
-            f"{unplaced.sum():,} samples have no site or place. Those of one date count as one site; "
-            "if others share a site too, p and q values are too small"
+            f"{how_many(unplaced.sum(), 'sample has', 'samples have')} no site or place. Those of one date "
+            "count as one site; if others share a site too, p and q values are too small"
         )
         dates = [f"unknown, {date} BP" for date in samples.numbers("date_bp")]
         samples = replace(samples, table=samples.table.assign(site=np.where(unplaced, dates, names)))

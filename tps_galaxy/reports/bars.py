@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from tps_galaxy.errors import how_many
 from tps_galaxy.genotypes.arrays import Floats, Ints, Strings
 from tps_galaxy.reports.pages import colours, shorten
 
@@ -57,7 +58,7 @@ def draw_bars(
     elif groups is not None:
         _mark_groups(axes, groups[order])
     else:
-        axes.set_xlabel(f"{count:,} samples, by their largest component")
+        axes.set_xlabel(f"{how_many(count, 'sample')}, by their largest component")
     if legend:
         labels = [shorten(name, 22) for name in names]
         columns = -(-len(names) // 17)
@@ -89,7 +90,7 @@ def _mark_dates(axes: Axes, dates: Floats) -> None:
     ticks = np.unique(np.linspace(0, len(dates) - 1, _DATE_TICKS).astype(int))
     labels = [f"{date:,.0f}" if np.isfinite(date) else "undated" for date in dates[ticks]]
     axes.set_xticks(ticks + 0.5, labels)
-    axes.set_xlabel(f"{len(dates):,} samples, oldest first (years BP)")
+    axes.set_xlabel(f"{how_many(len(dates), 'sample')}, oldest first (years BP)")
 
 
 def _mark_groups(axes: Axes, groups: Strings) -> None:
