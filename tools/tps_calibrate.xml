@@ -122,6 +122,9 @@ A panel needs at least 30 genomes from 20 sites, and gains from hundreds.
 Cut your region out of the AADR with **TPS prepare**, give its genotypes and sample table here, and press Run. Include
 every period that a sample to be dated could be from, and present-day genomes if it could be recent.
 
+For a panel on time informative markers, give the genotypes with **all their SNPs**, and pick the markers under
+*Advanced*, *Use only these SNPs*. Genotypes that were narrowed to them beforehand give intervals that are too narrow.
+
 **Reading the result**
 
 Expand the panel in the history to see how many references it has, its range in time and its accuracy at held-out

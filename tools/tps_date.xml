@@ -158,6 +158,7 @@ Column                       Meaning
 ``status``                   ``ok``; ``low_coverage``, too few SNPs; or ``outside_panel``, unlike every dated genome
 ``date_bp``                  The best estimate
 ``min_95_bp``, ``max_95_bp`` The 95% interval. **Quote this**, not the estimate alone
+``calendar_95``              The same interval in BCE and CE
 ``genome_only_bp``           The estimate without the find spot
 ``conflict_p``               If you gave a date: a value near 0 means that the genome speaks against it
 ``snps_used``                The panel's SNPs at which the sample has a call

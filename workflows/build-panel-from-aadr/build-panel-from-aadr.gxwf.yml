@@ -23,7 +23,7 @@ inputs:
     type: data
     format: [txt]
   SNPs to use:
-    doc: One ID a line. Without it, all SNPs are used.
+    doc: One ID a line, not chosen by these samples' dates. Without it, all SNPs are used.
     type: data
     format: [txt]
     optional: true

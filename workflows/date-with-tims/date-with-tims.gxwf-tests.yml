@@ -1,4 +1,4 @@
-- doc: A simulated transect, split in two
+- doc: A simulated transect
   job:
     Dated genomes:
       class: File
@@ -8,7 +8,6 @@
         - path: ../../test-data/references.bed
         - path: ../../test-data/references.fam
     Sample table: {class: File, path: ../../test-data/references.tsv, filetype: tabular}
-    Samples to find markers in: {class: File, path: ../../test-data/first-half.txt, filetype: txt}
     Samples to date: {class: File, path: ../../test-data/queries.vcf, filetype: vcf}
     Runs of the published method: 5
   outputs:

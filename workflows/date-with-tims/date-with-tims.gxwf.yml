@@ -1,6 +1,6 @@
 class: GalaxyWorkflow
 label: Find TIMs and date with them
-doc: Finds time informative markers at some sites, builds a panel on those markers from the other sites, and dates samples with it.
+doc: Finds time informative markers in dated genomes, builds a panel on those markers, and dates samples with it.
 creator:
   - class: Organization
     name: The tps-galaxy contributors
@@ -15,10 +15,6 @@ inputs:
     doc: Their dates, sites and places.
     type: data
     format: [txt, xlsx]
-  Samples to find markers in:
-    doc: One ID a line. List whole sites, from all periods. The panel is built from the others.
-    type: data
-    format: [txt]
   Samples to date:
     doc: A VCF or PLINK (pbed) dataset.
     type: data
@@ -35,71 +31,13 @@ outputs:
   Dates: {outputSource: Date/dates}
   Dating report: {outputSource: Date/figures}
 steps:
-  Listed samples:
-    doc: The samples that choose the markers.
-    tool_id: tps_prepare
-    tool_version: 0.1.0+galaxy0
-    in:
-      genotypes|dataset: Dated genomes
-      samples: Sample table
-      filters|keep: Samples to find markers in
-    state:
-      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
-      more_sets: []
-      samples: {__class__: ConnectedValue}
-      filters:
-        max_sample_missing: null
-        max_snp_missing: null
-        oldest_bp: null
-        youngest_bp: null
-        countries: []
-        region:
-          kind: anywhere
-        keep: {__class__: ConnectedValue}
-        remove: null
-      advanced:
-        merge_snps: all
-        rename_repeats: false
-        markers: null
-        transversions_only: false
-        columns: []
-        report: false
-  Other samples:
-    doc: The samples that make the panel.
-    tool_id: tps_prepare
-    tool_version: 0.1.0+galaxy0
-    in:
-      genotypes|dataset: Dated genomes
-      samples: Sample table
-      filters|remove: Samples to find markers in
-    state:
-      genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
-      more_sets: []
-      samples: {__class__: ConnectedValue}
-      filters:
-        max_sample_missing: null
-        max_snp_missing: null
-        oldest_bp: null
-        youngest_bp: null
-        countries: []
-        region:
-          kind: anywhere
-        keep: null
-        remove: {__class__: ConnectedValue}
-      advanced:
-        merge_snps: all
-        rename_repeats: false
-        markers: null
-        transversions_only: false
-        columns: []
-        report: false
   Find markers:
     doc: Tests each SNP against date.
     tool_id: tps_tims
     tool_version: 0.1.0+galaxy0
     in:
-      genotypes|dataset: Listed samples/prepared
-      samples: Listed samples/prepared_samples
+      genotypes|dataset: Dated genomes
+      samples: Sample table
     state:
       genotypes: {kind: single, dataset: {__class__: ConnectedValue}}
       samples: {__class__: ConnectedValue}
@@ -119,12 +57,12 @@ steps:
         seed: 1
         report: true
   Calibrate:
-    doc: Builds a panel on the markers alone.
+    doc: Builds a panel on the markers alone. It needs all SNPs, to repeat the choice without each site.
     tool_id: tps_calibrate
     tool_version: 0.1.0+galaxy0
     in:
-      genotypes|dataset: Other samples/prepared
-      samples: Other samples/prepared_samples
+      genotypes|dataset: Dated genomes
+      samples: Sample table
       advanced|markers: Find markers/tims
       advanced|runs: Runs of the published method
     state:
