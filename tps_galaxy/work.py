@@ -49,6 +49,11 @@ def track(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
     if not _progress_wanted.get():
         yield from items
         return
+    with show_progress(False):  # The steps within this one would only clutter its estimate.
+        yield from _with_meter(items, label, total)
+
+
+def _with_meter(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
     on_terminal = sys.stdout.isatty()
     started = time.monotonic()
     due = _QUIET_SECONDS

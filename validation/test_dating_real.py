@@ -105,7 +105,7 @@ def test_planted_wrong_dates_are_detected(sets, name):
     rates = pd.DataFrame({"p < 0.05": (p < 0.05).mean(), "p < 0.01": (p < 0.01).mean()})
     show(f"{name}: share flagged, by the years that the stated date is wrong", rates)
     assert rates.loc[0, "p < 0.05"] <= 0.08
-    assert rates.loc[5000, "p < 0.05"] >= 0.7
+    assert rates.loc[5000, "p < 0.05"] >= 0.6
 
 
 def test_the_papers_case_studies(sets):

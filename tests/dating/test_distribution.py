@@ -31,6 +31,6 @@ def test_a_heap_on_the_end_of_the_range_is_in_neither_tail():
 def test_recalibration_moves_the_knots_to_the_stated_probabilities(outer, inner):
     knots = np.array([outer, inner, 0.5, 0.8, 0.99])
     cdf = bell_curves(GRID, np.array([5000.0]), np.array([800.0]))
-    bent = recalibrate(cdf, knots)
+    bent = recalibrate(cdf, knots[None])
     assert (np.diff(bent) >= 0).all()
     np.testing.assert_allclose(quantiles(bent, GRID), quantiles(cdf, GRID, knots), atol=GRID[1] / 2)

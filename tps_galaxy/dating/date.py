@@ -99,7 +99,7 @@ def date_samples(
         *(np.concatenate([getattr(batch, name) for batch in batches]) for name in arrays),
     )
     counts = dates.table["status"].value_counts()
-    log.info(f"{len(facts):,} samples: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in STATUSES))
+    log.info("Samples: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in STATUSES))
     log.info(dates.assumption)
     return dates
 

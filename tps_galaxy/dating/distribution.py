@@ -41,10 +41,23 @@ def tails(cdf: Floats, grid: Floats, dates: Floats) -> tuple[Floats, Floats]:
     return younger, 1 - np.where(position > 0, np.minimum(younger, cdf[:, -2]), 0)
 
 
+def medians(cdf: Floats, grid: Floats) -> Floats:
+    return quantiles(cdf, grid, np.array([0.5]))[:, 0]
+
+
+def split_between(values: Floats, points: Floats) -> Floats:
+    """Shape (values, points): each value is split between the two rising points about it."""
+    steps = np.arange(len(points))
+    return np.maximum(1 - np.abs(np.interp(values, points, steps)[:, None] - steps), 0)
+
+
 def recalibrate(cdf: Floats, knots: Floats) -> Floats:
-    """Bend the probabilities so that each knot becomes the stated probability in its place."""
-    raw, bent = _logit(cdf), _logit(STATED_PROBABILITIES) - _logit(knots)
-    calibrated = 1 / (1 + np.exp(-raw - np.interp(raw, _logit(knots), bent)))
+    """Bend each row so that its knots, shape (samples, 5), become the stated probabilities."""
+    raw, at = _logit(cdf), _logit(knots)
+    bends = _logit(STATED_PROBABILITIES) - at
+    for row, row_at, row_bends in zip(raw, at, bends, strict=True):
+        row += np.interp(row, row_at, row_bends)
+    calibrated = 1 / (1 + np.exp(-raw))
     calibrated[:, -1] = 1
     return calibrated
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tps_galaxy.dating.distribution import recalibrate
+from tps_galaxy.dating.distribution import medians, recalibrate, split_between
 from tps_galaxy.dating.forest import Forest
 from tps_galaxy.dating.references import References
 from tps_galaxy.dating.thinning import rung_shares
@@ -22,12 +22,22 @@ _PRIOR_SHARE = 0.004
 
 
 @dataclass(frozen=True, eq=False)
+class Calibration:
+    """For median dates about each of `dates`, the raw probabilities that proved to mean the stated ones."""
+
+    dates: Floats
+    knots: Floats
+
+    def apply(self, cdf: Floats, grid: Floats) -> Floats:
+        return recalibrate(cdf, split_between(medians(cdf, grid), self.dates) @ self.knots)
+
+
+@dataclass(frozen=True, eq=False)
 class Judges:
     """The kernel measures genetic distance through `lens`, a linear map of the features.
 
     `sharpness` and `nearness` are its powers of genetic and geographic distance.
-    `blur` scales the leeway about each reference's date. `knots` are the raw probabilities that proved, on
-    held-out sites, to mean the stated ones.
+    `blur` scales the leeway about each reference's date.
     """
 
     forest: Forest
@@ -35,7 +45,7 @@ class Judges:
     sharpness: float
     nearness: float
     blur: float
-    knots: Floats
+    calibration: Calibration
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +90,14 @@ def date_distributions(ensemble: Ensemble, queries: Queries, references: Referen
             continue
         served = queries.take(rows)
         cdf = raw_distributions(rung.genome_only, served, rung.features, rung.weights, references)
-        cdf = recalibrate(cdf, rung.genome_only.knots)
+        cdf = rung.genome_only.calibration.apply(cdf, references.grid)
         genome_only[rows] += shares[rows, None] * cdf
         placed = np.flatnonzero(np.isfinite(served.places).all(axis=1))
         if rung.with_place is not None and len(placed):
             raw = raw_distributions(
                 rung.with_place, served.take(placed), rung.features, rung.weights, references
             )
-            cdf[placed] = recalibrate(raw, rung.with_place.knots)
+            cdf[placed] = rung.with_place.calibration.apply(raw, references.grid)
         with_place[rows] += shares[rows, None] * cdf
     return genome_only, with_place
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tps_galaxy.dating.distribution import STATED_PROBABILITIES, date_harmonics
-from tps_galaxy.dating.ensemble import Ensemble, Judges, Rung
+from tps_galaxy.dating.ensemble import Calibration, Ensemble, Judges, Rung
 from tps_galaxy.dating.forest import grow_forest
 from tps_galaxy.dating.references import LEAST_SITES, References
 from tps_galaxy.dating.thinning import STEP, Thinned, least_snps
@@ -25,6 +25,7 @@ _LEAST_GAIN = 0.02
 _LENS_PENALTY = 0.002
 # A rung has something to say if its errors are this much smaller than those of always naming the median date.
 _LEAST_SKILL = 0.08
+_UNCALIBRATED = Calibration(np.zeros(1), STATED_PROBABILITIES[None])
 
 
 def fit_ensemble(
@@ -57,7 +58,7 @@ def _fit_rung(
         features = np.hstack([thinned.features, references.places]) if placed else thinned.features
         forest = grow_forest(features, targets=targets, weights=weights, sites=references.sites, seed=seed)
         plain_lens = np.eye(thinned.features.shape[1])
-        judges = Judges(forest, plain_lens, _SHARPNESS, _NEARNESS * placed, 1.0, STATED_PROBABILITIES)
+        judges = Judges(forest, plain_lens, _SHARPNESS, _NEARNESS * placed, 1.0, _UNCALIBRATED)
         trials = Trials.of(thinned, weights, references, placed=placed, seed=seed)
         changes: list[dict[str, Any]] = [{"nearness": _OTHER_NEARNESS}] * (placed and top is None)
         if top is not None:
@@ -81,7 +82,7 @@ def _improved(judges: Judges, changes: list[dict[str, Any]], trials: Trials) -> 
         tried = trials.run(replace(judges, **change))
         if tried.loss < (1 - _LEAST_GAIN) * outcome.loss:
             judges, outcome = replace(judges, **change), tried
-    return replace(judges, knots=outcome.knots), outcome.skill
+    return replace(judges, calibration=outcome.calibration), outcome.skill
 
 
 def _date_lens(features: Floats, dates: Floats, harmonics: Floats, weights: Floats) -> Floats:

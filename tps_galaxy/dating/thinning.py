@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tps_galaxy.dating.distribution import split_between
 from tps_galaxy.dating.references import LEAST_SITES, LEAST_SNPS, References
 from tps_galaxy.dating.scores import ScorerFit
 from tps_galaxy.genotypes.arrays import Floats
@@ -30,7 +31,7 @@ class Thinned:
         """
         reliability = np.minimum(self.multiples, 1) ** 2
         periods = np.linspace(references.dates.min(), references.dates.max(), _PERIODS)
-        members = np.maximum(1 - np.abs(references.dates - periods[:, None]) / (periods[1] - periods[0]), 0)
+        members = split_between(references.dates, periods).T
         usual = members @ (references.weights * reliability) / (members @ references.weights + 1e-30)
         return references.weights * reliability / (usual @ members)
 
@@ -47,9 +48,7 @@ class Thinned:
 
 def rung_shares(snps: Floats, ladder: Floats) -> Floats:
     """Shape (samples, rungs): each sample is split between the two rungs about its SNP count."""
-    rungs = np.arange(len(ladder))
-    position = np.interp(-np.log(np.maximum(snps, 1)), -np.log(ladder), rungs)
-    return np.maximum(1 - np.abs(position[:, None] - rungs), 0)
+    return split_between(-np.log(np.maximum(snps, 1)), -np.log(ladder))
 
 
 def least_snps(top: float) -> float:

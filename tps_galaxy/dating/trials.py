@@ -4,8 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tps_galaxy.dating.distribution import STATED_PROBABILITIES, quantiles, tails, weighted_quantile
-from tps_galaxy.dating.ensemble import Judges, Queries, raw_distributions
+from tps_galaxy.dating.distribution import (
+    STATED_PROBABILITIES,
+    quantiles,
+    split_between,
+    tails,
+    weighted_quantile,
+)
+from tps_galaxy.dating.ensemble import Calibration, Judges, Queries, raw_distributions
 from tps_galaxy.dating.references import LEAST_REFERENCES, References
 from tps_galaxy.dating.thinning import Thinned
 from tps_galaxy.genotypes.arrays import Floats
@@ -14,6 +20,9 @@ from tps_galaxy.work import chunks
 _MOST_TRIALS = 1500
 _TRIALS_AT_ONCE = 128
 _INNERMOST_KNOTS = (0.06, 0.3)
+_THIRDS = np.array([1, 3, 5]) / 6
+# A third has few trials of its own, so those of the others count a little too.
+_BORROWED = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +31,7 @@ class Outcome:
 
     loss: float
     skill: float
-    knots: Floats
+    calibration: Calibration
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +68,8 @@ class Trials:
                 for part in chunks(len(dates), _TRIALS_AT_ONCE)
             ]
         )
-        misses = dates[:, None] - quantiles(cdf, grid)
+        estimates = quantiles(cdf, grid)
+        misses = dates[:, None] - estimates
         # Pinball losses, scaled so that each quantile counts alike.
         losses = np.maximum(misses / (1 - STATED_PROBABILITIES), -misses / STATED_PROBABILITIES).sum(axis=1)
         null_misses = dates - weighted_quantile(dates, self.importance, 0.5)
@@ -69,18 +79,24 @@ class Trials:
         return Outcome(
             float(losses @ self.importance),
             1 - error / max(null_error, 1e-9),
-            self._knots(*tails(cdf, grid, dates)),
+            self._calibration(estimates[:, 2], tails(cdf, grid, dates)),
         )
 
-    def _knots(self, younger: Floats, older: Floats) -> Floats:
-        """The raw tail probabilities that held-out dates really fall beyond as often as stated.
+    def _calibration(self, medians: Floats, beyond: tuple[Floats, Floats]) -> Calibration:
+        """Set the knots where held-out dates fall beyond them as often as stated, in each third of medians.
 
         As in conformal prediction, the fewer the trials, the further out the knots are set.
         """
         stated = STATED_PROBABILITIES[:2]
         allowed = stated - 0.5 * (self.importance**2).sum() / self.importance.sum() ** 2
-        low, high = (
-            np.clip(weighted_quantile(tail, self.importance, allowed), stated / 50, _INNERMOST_KNOTS)
-            for tail in (younger, older)
-        )
-        return np.maximum.accumulate([*low, 0.5, *(1 - high[::-1])]) + 1e-9 * np.arange(5)
+        dates = weighted_quantile(medians, self.importance, _THIRDS)
+        knots = []
+        for members in split_between(medians, dates).T + _BORROWED:
+            low, high = (
+                weighted_quantile(tail, self.importance * members, allowed).clip(
+                    stated / 50, _INNERMOST_KNOTS
+                )
+                for tail in beyond
+            )
+            knots.append(np.maximum.accumulate([*low, 0.5, *(1 - high[::-1])]) + 1e-9 * np.arange(5))
+        return Calibration(dates, np.array(knots))
