@@ -2,21 +2,10 @@
 
 import numpy as np
 
+from tps_galaxy.components.neighbours import neighbour_weights
 from tps_galaxy.genotypes.arrays import Floats, Ints
 
 _GRID_POINTS = 200
-
-
-def neighbour_weights(distances: Floats, neighbours: int) -> Floats:
-    """Gaussian weights, each row's as wide as the distance to its `neighbours`-th nearest column.
-
-    Ties weigh alike, so the order of the columns does not matter. An infinite distance weighs nothing.
-    """
-    finite = np.isfinite(distances)
-    near = np.where(finite, distances, distances[finite].max(initial=0))
-    rank = min(neighbours, distances.shape[1]) - 1
-    width = np.maximum(np.partition(near, rank, axis=1)[:, rank, None], 1e-9)
-    return finite * np.exp(-(np.minimum(near / width, 10) ** 2))
 
 
 def time_curves(shares: Floats, dates: Floats) -> tuple[Floats, Floats]:

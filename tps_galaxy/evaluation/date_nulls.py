@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tps_galaxy.components.periods import neighbour_weights
+from tps_galaxy.components.neighbours import neighbour_weights
 from tps_galaxy.dating.published import fit_published, published_dates
 from tps_galaxy.genotypes.arrays import Floats, Ints
 from tps_galaxy.genotypes.samples import Samples
