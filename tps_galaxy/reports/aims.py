@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from tps_galaxy.errors import how_many
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.markers.classify import FEWEST_SNPS, LEAST_PROBABILITY, MOST_MISFIT
 from tps_galaxy.reports.pages import BLUE, GREY, ORANGE, RED, SKY, draw_table, open_report, shorten
@@ -55,7 +56,7 @@ def write_classification_report(table: pd.DataFrame, path: FilePath) -> None:
         f"{meanings[measure]} low_coverage: fewer than {FEWEST_SNPS} SNPs. only_site: a reference "
         "whose population has no other site to test it against."
     )
-    title = f"Populations of {len(table):,} sample{'s' * (len(table) > 1)}"
+    title = f"Populations of {how_many(len(table), 'sample')}"
     with open_report(path) as report, report.page(title, caption) as figure:
         top, bottom = figure.subfigures(2, squeeze=False).flat
         axes = top.subplot_mosaic("CE") | bottom.subplot_mosaic("T")

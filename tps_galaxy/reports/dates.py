@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from tps_galaxy.dating.date import Dates
 from tps_galaxy.dating.panel import Panel
+from tps_galaxy.errors import how_many
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.reports.pages import BLUE, GREY, RED, SKY, colours, open_report, shorten
 from tps_galaxy.reports.time_axis import time_axis
@@ -33,9 +34,7 @@ def write_dates_report(dates: Dates, path: FilePath, *, panel: Panel, note: str 
     if len(table) > _MOST_DETAILED:
         caption += f" The next pages show {_MOST_DETAILED} samples, chosen by the doubt on their dates."
     with open_report(path, f"{note} {dates.assumption}".strip()) as report:
-        title = (
-            f"Dates of {len(table):,} sample{'s' * (len(table) > 1)}, by the {table['method'].iloc[0]} method"
-        )
+        title = f"Dates of {how_many(len(table), 'sample')}, by the {table['method'].iloc[0]} method"
         with report.page(title, caption, height=min(1, 0.2 + 0.016 * len(table))) as figure:
             _draw_timeline(figure.subplots(), table, numbers, dates)
         pages = chunks(len(detailed), _SAMPLES_PER_PAGE)
