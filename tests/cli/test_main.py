@@ -15,7 +15,9 @@ def date(demo):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(tps, command):
-    assert f"usage: tps {command}" in tps(*command.split(), "--help")
+    text = " ".join(tps(*command.split(), "--help").split())
+    assert f"usage: tps {command}" in text
+    assert "(default: )" not in text
 
 
 def test_the_main_help_loads_no_numerics():

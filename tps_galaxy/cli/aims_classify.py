@@ -2,10 +2,10 @@
 
 import argparse
 
-from tps_galaxy.cli.aims_inputs import add_references, load_components
+from tps_galaxy.cli.aims_inputs import add_references
 from tps_galaxy.cli.genotype_inputs import load_markers
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, settings_of
-from tps_galaxy.cli.sample_inputs import load_samples
+from tps_galaxy.cli.sample_inputs import load_components, load_samples
 from tps_galaxy.genotypes.harmonise import select_transversions
 from tps_galaxy.io.genotypes import read_genotypes
 from tps_galaxy.io.output import write_table

@@ -2,10 +2,10 @@
 
 import argparse
 
-from tps_galaxy.cli.aims_inputs import add_references, add_selection, load_components
+from tps_galaxy.cli.aims_inputs import add_references, add_selection
 from tps_galaxy.cli.genotype_inputs import load_genotypes
 from tps_galaxy.cli.options import Settings, add_output, add_report, settings_of
-from tps_galaxy.cli.sample_inputs import load_samples
+from tps_galaxy.cli.sample_inputs import load_components, load_samples
 from tps_galaxy.io.output import write_table
 from tps_galaxy.markers.aims import METHODS, select_aims
 

@@ -4,14 +4,19 @@ import argparse
 
 from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes, load_markers
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
-from tps_galaxy.cli.sample_inputs import add_components, add_profiles, add_samples, load_samples
+from tps_galaxy.cli.sample_inputs import (
+    add_components,
+    add_profiles,
+    add_samples,
+    load_components,
+    load_profiles,
+    load_samples,
+)
 from tps_galaxy.dating.calibrate import calibrate
 from tps_galaxy.dating.manifest import describe_panel
 from tps_galaxy.dating.panel import write_panel
 from tps_galaxy.dating.published import LARGEST_RUN, MOST_RUNS
-from tps_galaxy.io.components import read_components
 from tps_galaxy.io.markers import read_markers
-from tps_galaxy.io.profiles import read_profiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,13 +57,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     samples = load_samples(args)
     assert samples is not None
-    components = read_components(args.components) if args.components else None
+    components = load_components(args)
     every_snp = argparse.Namespace(**{**vars(args), "markers": None})
     panel = calibrate(
         samples,
         genotypes=load_genotypes(every_snp, components.variants if components else None),
         markers=load_markers(args),
-        profiles=read_profiles(args.profiles) if args.profiles else None,
+        profiles=load_profiles(args),
         components=components,
         tims=read_markers(args.tims) if args.tims else None,
         **settings_of(args),

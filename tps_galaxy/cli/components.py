@@ -4,8 +4,16 @@ import argparse
 
 from tps_galaxy.ancestry.synthetic import synthetic_genomes
 from tps_galaxy.cli.engine_inputs import add_engine
-from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes, refuse_overwriting
-from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
+from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.options import (
+    InputPath,
+    Settings,
+    add_output,
+    add_report,
+    bounded,
+    refuse_overwriting,
+    settings_of,
+)
 from tps_galaxy.cli.sample_inputs import add_samples, load_samples
 from tps_galaxy.components.build import LARGEST_COHORT, LARGEST_K, TemporalComponents, build_components
 from tps_galaxy.components.labelled import components_from_genomes

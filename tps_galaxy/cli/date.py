@@ -4,12 +4,11 @@ import argparse
 
 from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, settings_of
-from tps_galaxy.cli.sample_inputs import add_profiles, add_samples, load_samples
+from tps_galaxy.cli.sample_inputs import add_profiles, add_samples, load_profiles, load_samples
 from tps_galaxy.dating.date import date_samples
 from tps_galaxy.dating.panel import read_panel
 from tps_galaxy.dating.verdicts import METHODS
 from tps_galaxy.io.output import write_table
-from tps_galaxy.io.profiles import read_profiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     dates = date_samples(
         panel,
         genotypes=load_genotypes(args, genetic.components.variants if genetic else None),
-        profiles=read_profiles(args.profiles) if args.profiles else None,
+        profiles=load_profiles(args),
         samples=load_samples(args),
         **settings_of(args),
     )

@@ -1,10 +1,8 @@
 """The options of every command that reads genotypes."""
 
 import argparse
-from collections.abc import Iterable
-from pathlib import Path
 
-from tps_galaxy.cli.options import InputPath, OutputPath
+from tps_galaxy.cli.options import InputPath, OutputPath, named_paths, refuse_overwriting
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.harmonise import select_markers, select_transversions
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -12,7 +10,6 @@ from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.genotype_files import find_files
 from tps_galaxy.io.genotypes import read_genotypes
 from tps_galaxy.io.markers import read_markers
-from tps_galaxy.io.output import FilePath
 
 GENOTYPES_HELP = "PLINK, EIGENSOFT, VCF or Poseidon genotypes: any one file of the set, or its prefix"
 
@@ -45,16 +42,6 @@ def load_markers(args: argparse.Namespace) -> Variants | None:
     return read_markers(args.markers) if args.markers else None
 
 
-def refuse_overwriting(outputs: Iterable[FilePath], inputs: Iterable[FilePath | None]) -> None:
-    """The check in `main` misses the files that an option names only by a prefix or a companion."""
-    read = {Path(path).resolve() for path in inputs if path}
-    for output in outputs:
-        if Path(output).resolve() in read:
-            raise InputError(
-                f"{output}: this is both an input and an output; choose another name for the output"
-            )
-
-
 def load_genotypes(args: argparse.Namespace, target: Variants | None = None) -> Genotypes | None:
     """Pass the `target` that the genotypes will be harmonised to, so that other SNPs need not be read."""
     if getattr(args, "profiles", None) and (args.markers or args.transversions_only):
@@ -64,8 +51,8 @@ def load_genotypes(args: argparse.Namespace, target: Variants | None = None) -> 
         )
     if args.genotypes is None:
         return None
-    outputs = [value for value in vars(args).values() if isinstance(value, OutputPath)]
-    refuse_overwriting(outputs, find_files(args.genotypes).paths)
+    # The check in `main` misses the files that --genotypes names only by a prefix or a companion.
+    refuse_overwriting(named_paths(args, OutputPath), find_files(args.genotypes).paths)
     markers = load_markers(args)
     genotypes = read_genotypes(args.genotypes, only=target if markers is None else markers)
     if markers is not None:

@@ -78,7 +78,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     from threadpoolctl import threadpool_limits
 
-    from tps_galaxy.cli.options import refuse_overwriting_inputs
+    from tps_galaxy.cli.options import InputPath, OutputPath, named_paths, refuse_overwriting
     from tps_galaxy.io.output import all_or_nothing
     from tps_galaxy.work import show_progress, thread_count
 
@@ -86,7 +86,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     threads = thread_count(getattr(args, "threads", None))
     try:
-        refuse_overwriting_inputs(args)
+        refuse_overwriting(named_paths(args, OutputPath), named_paths(args, InputPath))
         with _notes_on_stdout(), show_progress(), threadpool_limits(threads), all_or_nothing():
             args.run(args)
     except InputError as error:

@@ -3,7 +3,7 @@
 import argparse
 import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ class Settings:
         default = self._parameters[action.dest].default
         if default is not inspect.Parameter.empty:
             action.default = default
-            if default is not None and not isinstance(default, bool):
+            if default not in (None, "") and not isinstance(default, bool):
                 action.help = f"{action.help} (default: %(default)s)"
         self._names.append(action.dest)
 
@@ -78,13 +78,16 @@ def add_report(parser: argparse.ArgumentParser) -> None:
     add_output(parser, "--report", "FILE.pdf", "also write a report with figures")
 
 
-def refuse_overwriting_inputs(args: argparse.Namespace) -> None:
-    values = [
-        item for value in vars(args).values() for item in (value if isinstance(value, list) else [value])
-    ]
-    inputs = {Path(value).resolve() for value in values if isinstance(value, InputPath)}
-    for value in values:
-        if isinstance(value, OutputPath) and Path(value).is_file() and Path(value).resolve() in inputs:
+def named_paths(args: argparse.Namespace, kind: type[str]) -> list[str]:
+    """The values of all options of one kind, `InputPath` or `OutputPath`."""
+    values = (value if isinstance(value, list) else [value] for value in vars(args).values())
+    return [item for value in values for item in value if isinstance(item, kind)]
+
+
+def refuse_overwriting(outputs: Iterable[str], inputs: Iterable[str | Path | None]) -> None:
+    read = {Path(path).resolve() for path in inputs if path}
+    for output in outputs:
+        if Path(output).is_file() and Path(output).resolve() in read:
             raise InputError(
-                f"{value}: this is both an input and an output; choose another name for the output"
+                f"{output}: this is both an input and an output; choose another name for the output"
             )

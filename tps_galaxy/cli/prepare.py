@@ -9,8 +9,16 @@ import logging
 
 import pandas as pd
 
-from tps_galaxy.cli.genotype_inputs import GENOTYPES_HELP, add_snp_choice, load_markers, refuse_overwriting
-from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
+from tps_galaxy.cli.genotype_inputs import GENOTYPES_HELP, add_snp_choice, load_markers
+from tps_galaxy.cli.options import (
+    InputPath,
+    Settings,
+    add_output,
+    add_report,
+    bounded,
+    refuse_overwriting,
+    settings_of,
+)
 from tps_galaxy.cli.sample_inputs import add_samples, load_samples
 from tps_galaxy.errors import how_many
 from tps_galaxy.genotypes.merge import MERGE_SNPS

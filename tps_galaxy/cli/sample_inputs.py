@@ -4,7 +4,10 @@ import argparse
 
 from tps_galaxy.cli.options import InputPath
 from tps_galaxy.errors import InputError
+from tps_galaxy.genotypes.profiles import Components, Profiles
 from tps_galaxy.genotypes.samples import Samples
+from tps_galaxy.io.components import read_components
+from tps_galaxy.io.profiles import read_profiles
 from tps_galaxy.io.samples import read_samples
 
 
@@ -41,6 +44,10 @@ def add_profiles(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def load_profiles(args: argparse.Namespace) -> Profiles | None:
+    return read_profiles(args.profiles) if args.profiles else None
+
+
 def add_components(parser: argparse._ActionsContainer, required: bool = False) -> None:
     parser.add_argument(
         "--components",
@@ -49,6 +56,10 @@ def add_components(parser: argparse._ActionsContainer, required: bool = False) -
         required=required,
         help="allele frequencies, as from 'tps components' or 'tps ancestry'",
     )
+
+
+def load_components(args: argparse.Namespace) -> Components | None:
+    return read_components(args.components) if args.components else None
 
 
 def _name_and_title(text: str) -> tuple[str, str]:

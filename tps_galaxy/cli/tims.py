@@ -4,8 +4,7 @@ import argparse
 
 from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
-from tps_galaxy.cli.sample_inputs import add_components, add_samples, load_samples
-from tps_galaxy.io.components import read_components
+from tps_galaxy.cli.sample_inputs import add_components, add_samples, load_components, load_samples
 from tps_galaxy.io.genes import read_genes, write_bed
 from tps_galaxy.io.output import write_table
 from tps_galaxy.markers.tims import METHODS, find_tims
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     found = find_tims(
         genotypes,
         samples=samples,
-        components=read_components(args.components) if args.components else None,
+        components=load_components(args),
         genes=read_genes(args.genes) if args.genes else None,
         **settings_of(args),
     )
