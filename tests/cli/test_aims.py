@@ -43,7 +43,9 @@ def test_select_then_classify_then_evaluate(tps, inputs, tmp_path):
     assert 40 < read("classes.tsv")["snps_used"].item() <= 80
 
     options = ["--set", "aims.tsv", "--k", 3, "--folds", 2, "--out-dir", "out", "--report", "evaluate.pdf"]
-    assert "optimistic" in tps("aims", "evaluate", *inputs, *options)
+    out = tps("aims", "evaluate", *inputs, *options)
+    assert "optimistic" in out
+    assert [line.split()[0] for line in out.splitlines()[-3:]] == ["all", "aims.tsv", "random_80"]
     assert read("out/summary.tsv")["set"].tolist() == ["all", "aims.tsv", "random_80"]
     assert len(list((tmp_path / "out").glob("*.tsv"))) == 9
     assert [path.read_bytes()[:4] for path in tmp_path.glob("*.pdf")] == [b"%PDF"] * 3

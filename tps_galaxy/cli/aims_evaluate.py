@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from tps_galaxy.cli.aims_inputs import add_references, add_selection, load_components
+from tps_galaxy.cli.aims_inputs import add_references, add_selection
 from tps_galaxy.cli.genotype_inputs import load_genotypes
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
-from tps_galaxy.cli.sample_inputs import load_samples
+from tps_galaxy.cli.sample_inputs import load_components, load_samples
 from tps_galaxy.errors import InputError
 from tps_galaxy.evaluation.aims import COMPARED_METHODS, evaluate_aims
 from tps_galaxy.io.markers import read_markers
@@ -64,3 +64,5 @@ def run(args: argparse.Namespace) -> None:
         from tps_galaxy.reports.aim_evaluation import write_evaluation_report
 
         write_evaluation_report(evaluation, args.report)
+    shown = ["set", "snps", "likelihood_accuracy", "profile_accuracy", "pca_similarity", "profile_distance"]
+    print(evaluation.summary[shown].to_string(index=False, na_rep=""))

@@ -5,8 +5,6 @@ import argparse
 from tps_galaxy.cli.genotype_inputs import add_genotypes
 from tps_galaxy.cli.options import Settings, bounded
 from tps_galaxy.cli.sample_inputs import add_components, add_samples
-from tps_galaxy.genotypes.profiles import Components
-from tps_galaxy.io.components import read_components
 
 
 def add_references(parser: argparse.ArgumentParser, settings: Settings) -> None:
@@ -30,7 +28,3 @@ def add_selection(settings: Settings, count_help: str) -> None:
         metavar="S",
         help="Procrustes similarity at which pca stops",
     )
-
-
-def load_components(args: argparse.Namespace) -> Components | None:
-    return None if args.components is None else read_components(args.components)
