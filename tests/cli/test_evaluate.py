@@ -28,6 +28,7 @@ def test_markers_too_few_to_date_count_as_refusals_beside_the_other_models(tps, 
         *EVALUATE, "--genotypes", "g", "--components", "c.tsv", "--null-markers", "m.txt", "--report", "r.pdf"
     )
     assert "3 given markers date no sample" in said
+    assert "flatter" not in said
     summary = pd.read_csv("out/summary.tsv", sep="\t", index_col=["markers", "method"])
     errors = summary["median_error"]
     assert (
@@ -39,6 +40,12 @@ def test_markers_too_few_to_date_count_as_refusals_beside_the_other_models(tps, 
     assert (summary.loc["given", "refused"] == summary.loc["given", "samples"]).all()
     assert len(pd.read_csv("out/predictions.tsv", sep="\t")) == 170 * len(summary)
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_list_of_markers_comes_with_a_warning(tps, tmp_path):
+    (tmp_path / "m.txt").write_text("".join(f"sim{number}\n" for number in range(1, 301)))
+    said = tps(*EVALUATE, "--genotypes", "g", "--components", "c.tsv", "--markers", "m.txt")
+    assert "If the markers were chosen on these samples, the figures flatter them" in said
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,27 @@
 """Measure dating accuracy on held-out sites, beside null models, and audit the stated dates."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
-from tps_galaxy.cli.sample_inputs import add_components, add_profiles, add_samples, load_samples
+from tps_galaxy.cli.sample_inputs import (
+    add_components,
+    add_profiles,
+    add_samples,
+    load_components,
+    load_profiles,
+    load_samples,
+)
 from tps_galaxy.dating.published import LARGEST_RUN, MOST_RUNS
 from tps_galaxy.evaluation.date_folds import MOST_FOLDS
 from tps_galaxy.evaluation.dates import evaluate_dating
-from tps_galaxy.io.components import read_components
 from tps_galaxy.io.markers import read_markers
 from tps_galaxy.io.output import write_table
-from tps_galaxy.io.profiles import read_profiles
 
 _TABLES = ("summary", "breakdown", "predictions", "relatives", "conflicts")
+_MARKERS_CAVEAT = "If the markers were chosen on these samples, the figures flatter them: use --compare-tims."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,11 +78,14 @@ def run(args: argparse.Namespace) -> None:
     evaluation = evaluate_dating(
         samples,
         genotypes=load_genotypes(args),
-        profiles=read_profiles(args.profiles) if args.profiles else None,
-        components=read_components(args.components) if args.components else None,
+        profiles=load_profiles(args),
+        components=load_components(args),
         null_markers=read_markers(args.null_markers) if args.null_markers else None,
         **settings_of(args),
     )
+    if args.markers:
+        print(_MARKERS_CAVEAT)
+        evaluation = replace(evaluation, design=f"{evaluation.design} {_MARKERS_CAVEAT}")
     for name in _TABLES:
         write_table(getattr(evaluation, name), Path(args.out_dir, f"{name}.tsv"))
     if args.report:
@@ -83,4 +93,4 @@ def run(args: argparse.Namespace) -> None:
 
         write_evaluation_report(args.report, evaluation)
     shown = ["markers", "method", "refused", "median_error", "mean_error", "coverage_95", "interval_score"]
-    print(evaluation.summary[shown].to_string(index=False, na_rep=""))
+    print(evaluation.summary[shown].to_string(index=False, na_rep="", float_format="{:g}".format))
