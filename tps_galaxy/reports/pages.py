@@ -61,7 +61,8 @@ class Report:
         figure = Figure(figsize=(_A4_INCHES[0], _A4_INCHES[1] * height), layout="constrained")
         figure.get_layout_engine().set(w_pad=0.12, h_pad=0.1)  # type: ignore[union-attr, call-arg]
         figure.suptitle(title, x=0.02, ha="left", fontsize=13, fontweight="bold")
-        footer = [*textwrap.wrap(caption, _CAPTION_CHARACTERS), f"tps-galaxy {__version__}. {self._note}"]
+        paragraphs = (caption, f"tps-galaxy {__version__}. {self._note}")
+        footer = [line for text in paragraphs for line in textwrap.wrap(text, _CAPTION_CHARACTERS)]
         figure.supxlabel("\n".join(footer), x=0.02, ha="left", fontsize=8, color="#444444")
         yield figure
         self._pdf.savefig(figure, dpi=200)
