@@ -165,7 +165,7 @@ def test_shift_under_contamination_damage_and_another_assay(world, panel):
 
 @pytest.mark.parametrize("references", [100, 200])
 def test_small_panels_hold_their_intervals(references):
-    """A sample beyond the range, of which a small panel has many, is held by an interval that is open there."""
+    """A small panel has many samples beyond its range. An interval that is open there holds them."""
     held = []
     for seed in range(8):
         data = simulate_transect(references + 400, snps=3000, missing=(0.05, 0.6), seed=seed)

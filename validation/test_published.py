@@ -53,3 +53,33 @@ def test_pruning_keeps_as_many_as_the_paper(data):
     print(f"pruning keeps {model.kept.sum()} of {len(dates)}")
     assert len(dates) == 602
     assert 450 <= model.kept.sum() <= 500
+
+
+def test_the_command_line_gives_the_authors_dates(data, tps, tmp_path):
+    authors = data / "tps2019/authors"
+    references, panel, out = (
+        authors / "TPS_reference_ids.xlsx",
+        tmp_path / "panel.npz",
+        tmp_path / "dates.tsv",
+    )
+    tps("calibrate", "--samples", references, "--profiles", references, "--no-prune", "--out", panel)
+    tps(
+        "date",
+        "--panel",
+        panel,
+        "--profiles",
+        authors / "TPS_test_ids.xlsx",
+        "--method",
+        "published",
+        "--out",
+        out,
+    )
+    theirs = pd.read_excel(authors / "tool_results.xlsx", "TPSresults", index_col="ID", engine="calamine")
+    ours = pd.read_csv(out, sep="\t", index_col="id")
+    differences = (ours["date_bp"] - theirs["TPSpredictions"].rename(index=str)).abs()
+    print(
+        f"Command line: median {differences.median():.0f}, 95th percentile {differences.quantile(0.95):.0f}"
+    )
+    assert differences.count() == 495
+    assert differences.median() <= 25
+    assert differences.quantile(0.95) <= 120

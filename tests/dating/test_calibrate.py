@@ -9,6 +9,7 @@ from tps_galaxy import (
     Samples,
     calibrate,
     date_samples,
+    fit_ancestry,
     project,
     simulate_transect,
     write_panel,
@@ -119,3 +120,12 @@ def test_markers_chosen_by_the_references_dates_are_not_flattered():
         "held_out_accuracy"
     ]
     assert min(figures["mean_error"] for figures in accuracy.values()) > 1700
+
+
+def test_snps_that_no_reference_has_are_left_out(small):
+    components = fit_ancestry(small.genotypes, k=2).components
+    panel = calibrate(
+        small.samples, genotypes=small.genotypes.take(snps=slice(120)), components=components, runs=2
+    )
+    assert (panel.manifest["snps"], panel.manifest["components_id"]) == (120, components.fingerprint())
+    assert date_samples(panel, genotypes=small.genotypes).table["snps_used"].max() <= 120

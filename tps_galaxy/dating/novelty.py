@@ -7,6 +7,7 @@ import numpy as np
 from tps_galaxy.dating.centring import DOSE
 from tps_galaxy.dating.distribution import weighted_quantile
 from tps_galaxy.dating.ensemble import squared_distances
+from tps_galaxy.dating.references import References
 from tps_galaxy.dating.thinning import Thinned, rung_shares
 from tps_galaxy.genotypes.arrays import Bools, Bytes, Floats, Ints
 from tps_galaxy.genotypes.packing import CALLED, decode
@@ -15,7 +16,8 @@ from tps_galaxy.work import chunks
 
 NEIGHBOURS = 9
 _GAP_NEIGHBOUR = 2
-_USUAL_GAP_QUANTILE, _GAP_MARGIN, _LEAST_GAP_LIMIT = 0.97, 1.5, 0.04
+_USUAL_AMONG_PEOPLE, _USUAL_AMONG_SITES = 0.97, 0.92
+_GAP_MARGIN, _LEAST_GAP_LIMIT = 1.5, 0.04
 _MOST_TRIALS = 2000
 _MISFIT_SNPS = 40_000
 # Keeps errors at nearly fixed SNPs from outweighing all else.
@@ -91,19 +93,28 @@ def measure_misfits(packed: Bytes, *, shares: Floats, frequencies: Floats) -> Mi
     return Misfits(total / called, variance / called**2)
 
 
-def fit_gap_limits(ladder: list[Thinned], known: Floats) -> GapLimits:
-    """`ladder` holds the references' profiles at falling SNP counts, and `known` those at their own."""
+def fit_gap_limits(ladder: list[Thinned], known: Floats, references: References) -> GapLimits:
+    """`ladder` holds the references' profiles at falling SNP counts, and `known` those at their own.
+
+    Gaps to other sites are what a new site has, but a few lone sites must not set the limit for all.
+    """
     rows = np.arange(0, len(known), -(-len(known) // _MOST_TRIALS))
-    limits = []
-    for thinned in ladder:
-        gaps = _nearest_others(thinned.features, known, rows)[1][:, _GAP_NEIGHBOUR]
-        limits.append(_GAP_MARGIN * weighted_quantile(gaps, thinned.typicality[rows], _USUAL_GAP_QUANTILE))
+
+    def usual_gap(thinned: Thinned, groups: Ints, share: float) -> Floats:
+        gaps = _nearest_others(thinned.features, known, rows, groups)[1][:, _GAP_NEIGHBOUR]
+        return weighted_quantile(gaps, (references.weights * thinned.typicality)[rows], share)
+
+    kinds = ((np.arange(len(known)), _USUAL_AMONG_PEOPLE), (references.sites, _USUAL_AMONG_SITES))
+    limits = _GAP_MARGIN * np.max(
+        [[usual_gap(thinned, *kind) for thinned in ladder] for kind in kinds], axis=0
+    )
     gaps = np.maximum.accumulate(np.maximum(limits, _LEAST_GAP_LIMIT))
     return GapLimits(np.array([thinned.snps for thinned in ladder]), gaps)
 
 
 def fit_misfit_limit(misfits: Misfits, known: Floats) -> MisfitLimit:
-    excess = _excess(misfits, misfits, _nearest_others(known, known, np.arange(len(known)))[0])
+    everyone = np.arange(len(known))
+    excess = _excess(misfits, misfits, _nearest_others(known, known, everyone, everyone)[0])
     spreads = np.geomspace(_LEAST_MISFIT_SPREAD, 1, 200)
     scores = excess / np.sqrt(spreads[:, None] ** 2 + misfits.variances)
     # The least spread at which nine in ten scores lie where a normal distribution has them.
@@ -117,10 +128,10 @@ def _excess(misfits: Misfits, references: Misfits, neighbours: Ints) -> Floats:
     return misfits.values - np.median(references.values[neighbours], axis=1)
 
 
-def _nearest_others(shares: Floats, known: Floats, rows: Ints) -> tuple[Ints, Floats]:
+def _nearest_others(shares: Floats, known: Floats, rows: Ints, groups: Ints) -> tuple[Ints, Floats]:
     parts = []
     for part in chunks(len(rows), 256):
         distances = profile_distances(shares[rows[part]], known)
-        distances[np.arange(len(distances)), rows[part]] = np.inf
+        distances[groups[rows[part], None] == groups] = np.inf
         parts.append(nearest(distances))
     return np.vstack([order for order, _ in parts]), np.vstack([found for _, found in parts])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.dating.distribution import bell_curves, date_grid
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, how_many
 from tps_galaxy.genotypes.arrays import Bools, Floats, Ints, Strings
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import site_groups
@@ -90,7 +90,8 @@ def choose_references(samples: Samples, *, snps: Floats, oldest_bp: float | None
 
     def leave_out(unfit: Bools, why: str) -> None:
         if (unfit := unfit & kept).any():
-            log.info(f"{unfit.sum():,} samples are not references, {why}: {examples(samples.ids[unfit])}")
+            count = how_many(unfit.sum(), "sample")
+            log.info(f"Left {count} out of the panel, {why}: {examples(samples.ids[unfit])}")
             kept[unfit] = False
 
     leave_out(~np.isfinite(dates), "having no date")
@@ -103,7 +104,7 @@ def choose_references(samples: Samples, *, snps: Floats, oldest_bp: float | None
     best_first = by_id[np.argsort(-snps[by_id], kind="stable")]
     people = pd.Series(samples.text("person")[best_first], best_first)[kept[best_first]]
     copies = people.index[people.duplicated() & (people != "")]
-    leave_out(np.isin(np.arange(len(kept)), copies), "being lesser copies of a person")
+    leave_out(np.isin(np.arange(len(kept)), copies), "as a second copy of a person")
     rows = by_id[kept[by_id]]
     if not LEAST_REFERENCES <= len(rows) <= MOST_REFERENCES:
         raise InputError(
@@ -157,7 +158,7 @@ def with_stand_in_sites(samples: Samples) -> Samples:
     unknown = (samples.text("site") == "") & np.isnan(samples.places).any(axis=1)
     if unknown.any():
         log.info(
-            f"{unknown.sum():,} references have no site or place. Those that share a country or "
+            f"No site or place for {how_many(unknown.sum(), 'reference')}. Those that share a country or "
             "population and a 500-year bin count as one site; without those, intervals may be too narrow"
         )
     stand_ins = [f"{name} {date // 500}" for name, date in zip(region, dates, strict=True)]
