@@ -22,7 +22,7 @@ _TRIALS_AT_ONCE = 128
 _INNERMOST_KNOTS = (0.06, 0.3)
 _THIRDS = np.array([1, 3, 5]) / 6
 # A third has few trials of its own, so those of the others count a little too.
-_BORROWED = 0.15
+_BORROWED = 0.3
 
 
 @dataclass(frozen=True, eq=False)
