@@ -61,7 +61,7 @@ def build_components(
     seed: int = 1,
     threads: int | None = None,
 ) -> TemporalComponents:
-    """Find the ancestry components that follow time rather than place (Esposito et al. 2018).
+    """Find the ancestry components that follow time rather than place (Esposito et al. 2019).
 
     The admixture model is fitted to a cohort balanced in time, at `sweep_snps` SNPs, for each K from `k_min`
     to `k_max` or for `k` alone. Of those candidates, two or more are chosen by rule, or by name in `keep`.
