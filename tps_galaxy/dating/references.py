@@ -39,7 +39,6 @@ class References:
     dates: Floats
     date_sds: Floats
     direct: Bools
-    site_names: Strings
     sites: Ints
     places: Floats
     snps: Floats
@@ -137,7 +136,6 @@ def describe_references(samples: Samples, *, snps: Floats, twins: Ints | None = 
         dates=dates,
         date_sds=np.where(np.isfinite(sds), sds, usual_sds),
         direct=samples.directly_dated,
-        site_names=samples.text("site"),
         sites=sites,
         places=samples.places,
         snps=snps,
