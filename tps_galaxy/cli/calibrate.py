@@ -2,11 +2,10 @@
 
 import argparse
 
-from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes, load_markers
+from tps_galaxy.cli.genotype_inputs import add_genotypes_or_profiles, load_genotypes, load_markers
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
 from tps_galaxy.cli.sample_inputs import (
     add_components,
-    add_profiles,
     add_samples,
     load_components,
     load_profiles,
@@ -21,9 +20,7 @@ from tps_galaxy.io.markers import read_markers
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_samples(parser, required=True)
-    source = parser.add_mutually_exclusive_group(required=True)
-    add_profiles(source)
-    add_genotypes(parser, group=source)
+    add_genotypes_or_profiles(parser)
     add_components(parser)
     add_output(parser, "--out", "PANEL.npz", "the panel", required=True)
     add_report(parser)

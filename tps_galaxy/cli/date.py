@@ -2,9 +2,9 @@
 
 import argparse
 
-from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.genotype_inputs import add_genotypes_or_profiles, load_genotypes
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, settings_of
-from tps_galaxy.cli.sample_inputs import add_profiles, add_samples, load_profiles, load_samples
+from tps_galaxy.cli.sample_inputs import add_samples, load_profiles, load_samples
 from tps_galaxy.dating.date import date_samples
 from tps_galaxy.dating.panel import read_panel
 from tps_galaxy.dating.verdicts import METHODS
@@ -15,9 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--panel", type=InputPath, required=True, metavar="PANEL.npz", help="from 'tps calibrate'"
     )
-    source = parser.add_mutually_exclusive_group(required=True)
-    add_profiles(source)
-    add_genotypes(parser, group=source)
+    add_genotypes_or_profiles(parser)
     add_samples(parser)
     add_output(parser, "--out", "DATES", "the table of dates", required=True)
     add_report(parser)

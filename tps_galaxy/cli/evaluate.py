@@ -4,11 +4,10 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from tps_galaxy.cli.genotype_inputs import add_genotypes, load_genotypes
+from tps_galaxy.cli.genotype_inputs import add_genotypes_or_profiles, load_genotypes
 from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
 from tps_galaxy.cli.sample_inputs import (
     add_components,
-    add_profiles,
     add_samples,
     load_components,
     load_profiles,
@@ -26,9 +25,7 @@ _MARKERS_CAVEAT = "If the markers were chosen on these samples, the figures flat
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_samples(parser, required=True)
-    source = parser.add_mutually_exclusive_group(required=True)
-    add_profiles(source)
-    add_genotypes(parser, group=source)
+    add_genotypes_or_profiles(parser)
     add_components(parser)
     parser.add_argument(
         "--null-markers",

@@ -3,6 +3,7 @@
 import argparse
 
 from tps_galaxy.cli.options import InputPath, OutputPath, named_paths, refuse_overwriting
+from tps_galaxy.cli.sample_inputs import add_profiles
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.harmonise import select_markers, select_transversions
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -22,6 +23,12 @@ def add_genotypes(
         "--genotypes", type=InputPath, metavar="FILE", required=required and not group, help=GENOTYPES_HELP
     )
     add_snp_choice(parser)
+
+
+def add_genotypes_or_profiles(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    add_profiles(source)
+    add_genotypes(parser, group=source)
 
 
 def add_snp_choice(parser: argparse.ArgumentParser) -> None:

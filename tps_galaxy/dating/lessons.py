@@ -88,16 +88,13 @@ def learn_from_genotypes(
     rows = choose_references(samples, snps=snps, oldest_bp=oldest_bp)
     samples, genotypes = samples.take(rows), genotypes.take(samples=rows).load()
     frequencies, called = pooled_frequencies(genotypes)
-    if not called.all():
-        log.info(
-            f"Left {how_many((called == 0).sum(), 'SNP')} out of the panel, having no call in any reference"
-        )
     covered = called > 0
-    genotypes, frequencies, called = (
-        genotypes.take(snps=covered).load(),
-        frequencies[covered],
-        called[covered],
-    )
+    if not covered.all():
+        log.info(
+            f"Left {how_many((~covered).sum(), 'SNP')} out of the panel, having no call in any reference"
+        )
+        genotypes = genotypes.take(snps=covered).load()
+        frequencies, called = frequencies[covered], called[covered]
     sketch = sketch_references(genotypes, frequencies=frequencies, called=called)
     references = describe_references(samples, snps=snps[rows], twins=find_twins(sketch))
     folds = assign_folds(references.sites, _FOLDS, seed=seed)
