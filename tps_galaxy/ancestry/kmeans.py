@@ -62,7 +62,7 @@ def _best_centres(lifted: Floats, weighted: Floats, starts: Ints) -> Floats:
         nearness = lifted @ centres.transpose(1, 2, 0, 3)
         nearest = nearness.max(axis=0)
         fit = (summing[:, -1:] @ nearest)[:, 0]
-        belongs = (nearness == nearest).astype(np.float32)
+        belongs = np.equal(nearness, nearest, out=nearness)
         moved = np.empty_like(centres)
         np.matmul(summing, belongs, out=moved.transpose(1, 2, 0, 3))
         _close_centres(moved)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.ancestry.fitting.ascent import ROUGH_FIT
 from tps_galaxy.ancestry.fitting.sweep import sweep_ancestry
 from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.components.candidates import Candidates
@@ -28,6 +27,8 @@ log = logging.getLogger(__name__)
 
 LARGEST_K = 30
 LARGEST_COHORT = 2000
+# Candidates are only compared, and the chosen ones refitted, so their fits may stop early.
+_LOOSENESS = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +99,7 @@ def build_components(
     cohort, larger = thinned.take(samples=members).load(), thinned.take(samples=scored).load()
     largest = max(2, min(cohort.n_samples // 2, cohort.n_snps))
     ks = sorted({min(count, largest) for count in range(k_min, k_max + 1)})
-    fits = sweep_ancestry(cohort, ks=ks, engine=engine, looseness=ROUGH_FIT, seed=seed, threads=threads)
+    fits = sweep_ancestry(cohort, ks=ks, engine=engine, looseness=_LOOSENESS, seed=seed, threads=threads)
     swept = Candidates.of(fits, cohort=samples.take(members), sites=sites[members])
 
     def errors_of(groups: Groups) -> Floats:

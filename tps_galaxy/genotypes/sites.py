@@ -14,10 +14,8 @@ SAME_SITE_KM = 2.0
 
 def to_cartesian(places: Floats) -> Floats:
     """Latitude and longitude as points in space, in km, so that a straight line measures distance."""
-    lat, lon = np.radians(places).T
-    return EARTH_RADIUS_KM * np.column_stack(
-        [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
-    )
+    lat, lon = np.radians(places[..., 0]), np.radians(places[..., 1])
+    return EARTH_RADIUS_KM * np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], -1)
 
 
 def site_groups(samples: Samples) -> Ints:

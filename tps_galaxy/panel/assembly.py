@@ -66,20 +66,20 @@ def assemble_panel(
             thinned=thinned,
             weights=references.weights,
             seed=seed,
-            threads=threads,
         )
 
-    versions, genetic = ThinnedFeatures(profile_features(shares.features), shares.snps), None
-    profiles = ProfileModel(
-        training.names, training.components_id, shares.features[0], training.projected, limits, fit(versions)
-    )
+    routes = [ThinnedFeatures(profile_features(shares.features), shares.snps)]
     if training.genotypes is None:
         # Profiles cannot be thinned, so only as thin a sample is dated as the references come near.
         least = max(least, limits.snps[-1] / THINNING)
     else:
-        versions = thin_scores(training.genotypes.scores, seed)
-        genetic = GenotypeModel(**vars(training.genotypes), estimator=fit(versions))
-    genome_only, with_place = _held_out_dates((genetic or profiles).estimator, versions, references, threads)
+        routes.append(thin_scores(training.genotypes.scores, seed))
+    estimators = list(parallel_map(fit, routes, threads=threads))
+    profiles = ProfileModel(
+        training.names, training.components_id, shares.features[0], training.projected, limits, estimators[0]
+    )
+    genetic = training.genotypes and GenotypeModel(**vars(training.genotypes), estimator=estimators[-1])
+    genome_only, with_place = _held_out_dates(estimators[-1], routes[-1], references, threads)
     model = Model(references, least, measure_reach(references), with_place, profiles, genetic, published)
     manifest = {
         **origin,

@@ -93,7 +93,8 @@ class Cohort:
     def over_stretches(self, function: Callable[[slice], Result]) -> Iterator[Result]:
         """Apply a function, in threads, to runs of SNPs that are the same for any number of threads."""
         size = min(max(self.n_snps // _STRETCHES + 1, _BLOCK_SNPS), _MOST_STRETCH_SNPS)
-        return parallel_map(function, _simd_chunks(self.n_snps, size), threads=self.threads)
+        stretches = _simd_chunks(self.n_snps, size, workers=1 + (self.n_snps > _BLOCK_SNPS))
+        return parallel_map(function, stretches, threads=self.threads)
 
     def blocks(self, stretch: slice) -> Iterator[tuple[int, slice, Bytes, bool]]:
         """A strip's number, a block of SNPs within the stretch, the calls there, and `heterozygous`."""

@@ -12,13 +12,13 @@ from tps_galaxy.chronology.distribution import DateDistribution
 from tps_galaxy.chronology.priors import default_prior
 from tps_galaxy.dating.estimator.inputs import InputEncoder
 from tps_galaxy.dating.estimator.neighbours import Neighbours
-from tps_galaxy.dating.estimator.network import class_probabilities, train_network
+from tps_galaxy.dating.estimator.network import class_probabilities, train_networks
 from tps_galaxy.dating.estimator.pooling import fit_exponents, pool
 from tps_galaxy.dating.estimator.time_bins import EDGES, TimeBins, log_age, soft_labels
 from tps_galaxy.dating.estimator.weights import balance_coverage, site_weights
 from tps_galaxy.dating.settings import EstimatorSettings
 from tps_galaxy.genotypes.sites import assign_folds
-from tps_galaxy.work import chunks, parallel_map
+from tps_galaxy.work import chunks, track
 
 _MOST_RECALIBRATION_ROWS = 2500
 _ROWS_AT_ONCE = 32
@@ -83,7 +83,6 @@ class DateEstimator:
         weights: Floats | None = None,
         settings: EstimatorSettings = EstimatorSettings(),  # noqa: B008
         seed: int = 1,
-        threads: int | None = None,
     ) -> "DateEstimator":
         """Fit to `features` of shape (rows, any) and `dates` in years BP.
 
@@ -111,27 +110,25 @@ class DateEstimator:
         site_folds = assign_folds(np.arange(sites.max() + 1), settings.folds, seed=seed)
         steps = round(settings.training_steps * len(site_folds) ** 0.75) * (2 if thinned else 1)
 
-        def train(fold: int) -> Floats:
-            rng = np.random.default_rng([seed, fold])
-            others = chances * (site_folds[sites[of]] != fold)
-            batches = (
-                (encoder.perturb(scaled[rows], places[of[rows]], fold, settings, rng), labels[of[rows]])
-                for rows in rng.choice(len(of), (steps, settings.batch_size), p=others / others.sum())
-            )
-            shares = np.bincount(of, others) @ labels / others.sum() + 1e-3 * bins.shares
-            network = train_network(
-                batches, steps=steps, inputs=encoder.size, class_shares=shares, settings=settings, rng=rng
-            )
-            # Its last biases now take out the shares of this fold's references, and put in those of all.
-            network[-len(shares) :] += np.log(bins.shares / shares)
-            return network
-
-        networks = list(parallel_map(train, range(settings.folds), threads=threads, label="Learning dates"))
+        rngs = [np.random.default_rng([seed, fold]) for fold in range(settings.folds)]
+        others = [chances * (site_folds[sites[of]] != fold) for fold in range(settings.folds)]
+        drawn = [
+            rng.choice(len(of), (steps, settings.batch_size), p=own / own.sum())
+            for rng, own in zip(rngs, others, strict=True)
+        ]
+        batches = (
+            (encoder.perturb(scaled[rows], places[of[rows]], settings, rngs), labels[of[rows]])
+            for rows in track(np.stack(drawn, axis=1), "Learning dates", steps)
+        )
+        shares = np.array([np.bincount(of, own) @ labels / own.sum() for own in others]) + 1e-3 * bins.shares
+        networks = train_networks(
+            batches, steps=steps, inputs=encoder.size, class_shares=shares, settings=settings, rngs=rngs
+        )
+        # Their last biases now take out the shares of their own folds' references, and put in those of all.
+        networks[:, -len(centres) :] += np.log(bins.shares / shares)
         weighted = (labels * weights[:, None]).astype(np.float32)
         neighbours = Neighbours(encoder.scale(features, snps)[:, :-1], places, sites, weighted)
-        unpooled = cls(
-            settings, encoder, bins, np.array(networks), neighbours, site_folds, np.ones(2), np.ones(4), 0
-        )
+        unpooled = cls(settings, encoder, bins, networks, neighbours, site_folds, np.ones(2), np.ones(4), 0)
         return unpooled._recalibrated(features, dates, places, snps, weights, seed)
 
     def likelihoods(

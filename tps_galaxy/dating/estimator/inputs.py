@@ -1,5 +1,6 @@
 """A genome's features, its number of SNPs and its find spot, as the inputs of a network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,30 +57,26 @@ class InputEncoder:
         return bool(self.place_frequencies.size)
 
     def placed(self, places: Floats) -> Bools:
-        return np.isfinite(places[:, 0] + places[:, 1]) & self.uses_places
+        return np.isfinite(places[..., 0] + places[..., 1]) & self.uses_places
 
     def scale(self, features: Floats, snps: Floats) -> Floats:
         """The features, then the SNP count, which tells a network how noisy they are."""
         coverage = np.log(snps.clip(*self.snp_range) / np.sqrt(self.snp_range.prod())) / 2
         return np.column_stack([(features - self.means) / self.scales, coverage])
 
-    def with_places(self, scaled: Floats, places: Floats, network: int) -> Floats:
-        placed = self.placed(places)[:, None]
+    def with_places(self, scaled: Floats, places: Floats, network: int | slice) -> Floats:
+        placed = self.placed(places)[..., None]
         phases = (to_cartesian(np.where(placed, places, 0)) @ self.place_frequencies[network]).astype(
             scaled.dtype
         )
-        return np.hstack([scaled, np.sin(phases) * placed, np.cos(phases) * placed, placed])
+        return np.concatenate([scaled, np.sin(phases) * placed, np.cos(phases) * placed, placed], axis=-1)
 
     def perturb(
-        self,
-        scaled: Floats,
-        places: Floats,
-        network: int,
-        settings: EstimatorSettings,
-        rng: np.random.Generator,
+        self, scaled: Floats, places: Floats, settings: EstimatorSettings, rngs: Sequence[np.random.Generator]
     ) -> Floats:
-        """Inputs to train on. Hiding some places lets one network date with and without them."""
-        noisy = scaled + settings.feature_noise * rng.standard_normal(scaled.shape, dtype=np.float32)
-        moved = places + rng.normal(0, np.degrees(settings.place_noise_km / EARTH_RADIUS_KM), places.shape)
-        moved[rng.random(len(places)) < settings.place_dropout] = np.nan
-        return self.with_places(noisy, moved, network)
+        """A batch for each network to train on. Hiding some places lets it date with and without them."""
+        degrees = np.degrees(settings.place_noise_km / EARTH_RADIUS_KM)
+        noise = np.array([rng.standard_normal(scaled.shape[1:], dtype=np.float32) for rng in rngs])
+        moved = places + [rng.normal(0, degrees, places.shape[1:]) for rng in rngs]
+        moved[np.array([rng.random(places.shape[1]) for rng in rngs]) < settings.place_dropout] = np.nan
+        return self.with_places(scaled + settings.feature_noise * noise, moved, slice(None))

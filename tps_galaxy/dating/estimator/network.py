@@ -1,9 +1,9 @@
-"""A small neural network that gives the probability of each class.
+"""Small neural networks that give the probability of each class.
 
-It is written in NumPy since scikit-learn's has no dropout or soft labels, and is too slow to import.
+They are written in NumPy since scikit-learn's have no dropout or soft labels, and are too slow to import.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -25,34 +25,37 @@ def class_probabilities(
     return _softmax(_affine(inputs, last))
 
 
-def train_network(
+def train_networks(
     batches: Iterable[tuple[Floats, Floats]],
     *,
     steps: int,
     inputs: int,
     class_shares: Floats,
     settings: EstimatorSettings,
-    rng: np.random.Generator,
+    rngs: Sequence[np.random.Generator],
 ) -> Floats:
-    """Minimise cross-entropy over `steps` batches of inputs and soft labels. Returns all parameters, flat.
+    """Minimise cross-entropy over `steps` batches of inputs and soft labels. Returns the flat parameters.
 
-    The optimiser is AdamW (Loshchilov and Hutter 2019), with a learning rate that falls linearly to zero.
+    The networks are independent. They lie along the first axis of every array, since one alone is too small
+    to keep NumPy busy. The optimiser is AdamW (Loshchilov and Hutter 2019), with a rate that falls to zero.
     """
-    shapes = _shapes(inputs, len(class_shares), settings)
-    parameters, gradient, mean, square, decay = np.zeros((5, sum(map(np.prod, shapes))), dtype=np.float32)
+    shapes = _shapes(inputs, class_shares.shape[1], settings)
+    size = sum(map(np.prod, shapes))
+    parameters, gradient, mean, square, decay = np.zeros((5, len(rngs), size), dtype=np.float32)
     layers, gradients = _layers(parameters, shapes), _layers(gradient, shapes)
-    for layer, decays in zip(layers, _layers(decay, shapes), strict=True):
-        layer[:-1] = rng.normal(0, len(layer) ** -0.5, layer[:-1].shape)
-        decays[:-1] = settings.weight_decay
-    # It starts by knowing nothing but how common each class is.
-    layers[-1][:-1] *= 0.1
-    layers[-1][-1] = np.log(class_shares)
-    kept = rng.random((_DROPOUT_MASKS, settings.hidden_units)) > settings.dropout
+    for layer, decays, (rows, columns) in zip(layers, _layers(decay, shapes), shapes, strict=True):
+        layer[:, :-1] = [rng.normal(0, rows**-0.5, (rows - 1, columns)) for rng in rngs]
+        decays[:, :-1] = settings.weight_decay
+    # Each starts by knowing nothing but how common each class is.
+    layers[-1][:, :-1] *= 0.1
+    layers[-1][:, -1] = np.log(class_shares)
+    kept = np.array([rng.random((_DROPOUT_MASKS, settings.hidden_units)) > settings.dropout for rng in rngs])
     masks = (kept / (1 - settings.dropout)).astype(np.float32)
+    networks, batch = np.arange(len(rngs))[:, None], np.arange(settings.batch_size)
 
     for step, (values, labels) in enumerate(batches, start=1):
-        starts = rng.integers(_DROPOUT_MASKS - len(values), size=len(layers) - 1)
-        backpropagate(layers, gradients, values, labels, [masks[i : i + len(values)] for i in starts])
+        starts = np.array([rng.integers(_DROPOUT_MASKS - len(batch), size=len(layers) - 1) for rng in rngs])
+        backpropagate(layers, gradients, values, labels, masks[networks, starts.T[:, :, None] + batch])
         mean += 0.1 * (gradient - mean)
         square += 0.01 * (gradient * gradient - square)
         rate = settings.learning_rate * min(step / _WARM_UP_STEPS, 1) * (1 - step / (steps + 1))
@@ -64,7 +67,7 @@ def train_network(
 
 
 def backpropagate(
-    layers: list[Floats], gradients: list[Floats], values: Floats, labels: Floats, masks: list[Floats]
+    layers: list[Floats], gradients: list[Floats], values: Floats, labels: Floats, masks: Floats
 ) -> None:
     """Fill `gradients` with those of the mean cross-entropy, given each hidden layer's dropout mask."""
     activations, slopes = [values], []
@@ -72,12 +75,12 @@ def backpropagate(
         sums = _affine(activations[-1], layer)
         slopes.append(mask * (sums > 0))
         activations.append(sums * slopes[-1])
-    error = (_softmax(_affine(activations[-1], layers[-1])) - labels) / len(values)
+    error = (_softmax(_affine(activations[-1], layers[-1])) - labels) / values.shape[-2]
     for index in reversed(range(len(layers))):
-        np.matmul(activations[index].T, error, out=gradients[index][:-1])
-        gradients[index][-1] = error.sum(axis=0)
+        np.matmul(activations[index].swapaxes(-1, -2), error, out=gradients[index][..., :-1, :])
+        gradients[index][..., -1, :] = error.sum(axis=-2)
         if index:
-            error = (error @ layers[index][:-1].T) * slopes[index - 1]
+            error = (error @ layers[index][..., :-1, :].swapaxes(-1, -2)) * slopes[index - 1]
 
 
 def _shapes(inputs: int, classes: int, settings: EstimatorSettings) -> list[tuple[int, int]]:
@@ -87,14 +90,14 @@ def _shapes(inputs: int, classes: int, settings: EstimatorSettings) -> list[tupl
 
 
 def _layers(parameters: Floats, shapes: list[tuple[int, int]]) -> list[Floats]:
-    parts = np.split(parameters, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
-    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+    parts = np.split(parameters, np.cumsum([rows * columns for rows, columns in shapes])[:-1], axis=-1)
+    return [part.reshape(part.shape[:-1] + shape) for part, shape in zip(parts, shapes, strict=True)]
 
 
 def _affine(values: Floats, layer: Floats) -> Floats:
-    return values @ layer[:-1] + layer[-1]
+    return values @ layer[..., :-1, :] + layer[..., -1:, :]
 
 
 def _softmax(logits: Floats) -> Floats:
-    odds = np.exp((logits - logits.max(axis=1, keepdims=True)).clip(-40))
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds = np.exp((logits - logits.max(axis=-1, keepdims=True)).clip(-40))
+    return odds / odds.sum(axis=-1, keepdims=True)

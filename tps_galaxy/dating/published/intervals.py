@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tps_galaxy.arrays import Floats, Ints
+from tps_galaxy.arrays import Floats
 from tps_galaxy.chronology.distribution import DateDistribution
 from tps_galaxy.dating.features.coverage import ThinnedFeatures, level_shares
 from tps_galaxy.dating.published.lookup import PublishedModel, published_dates
-from tps_galaxy.dating.published.runs import OLDEST_REFERENCE_BP, fit_published
+from tps_galaxy.dating.published.runs import OLDEST_REFERENCE_BP, fit_published, fit_subsets
 from tps_galaxy.dating.references import LEAST_SITES, References
-from tps_galaxy.work import track
 
 log = logging.getLogger(__name__)
 
@@ -67,31 +66,25 @@ def fit_published_method(
         log.info(f"The published method is left out: only {len(rows)} references are directly dated")
         return None
 
-    def fit(rows: Ints, runs: int, run_size: int) -> PublishedModel:
-        dates, errors = references.dates[rows], references.sds[rows]
-        return fit_published(
-            profiles.features[0, rows],
-            dates=dates,
-            errors=errors,
-            runs=runs,
-            run_size=run_size,
-            prune=prune,
-            seed=seed,
-            threads=threads,
-        )
-
-    model = fit(rows, runs, run_size)
+    shares, dates, sds = profiles.features[0, rows], references.dates[rows], references.sds[rows]
+    model = fit_published(
+        shares, dates=dates, errors=sds, runs=runs, run_size=run_size, prune=prune, seed=seed, threads=threads
+    )
     pruning = f"pruned {(~model.kept).sum():,}" if prune else "pruned none"
     if prune and len(rows) <= run_size:
         pruning = "pruned none: with all of them in every run, none can be tested (see --run-size)"
     log.info(f"The published method has {len(rows):,} directly dated references, and {pruning}")
 
-    errors, levels = [], profiles.levels(references)
-    versions = [profiles.nearest(level)[0] for level in levels]
-    for fold in track(np.unique(folds[rows]), "Testing the published method", len(np.unique(folds[rows]))):
-        rest, tested = rows[folds[rows] != fold], rows[folds[rows] == fold]
-        # Runs shrink with the fold, so that a reference is as likely to be left out, and tested.
-        without = fit(rest, min(runs, _RUNS_PER_FOLD), -(-run_size * len(rest) // len(rows)))
-        estimates = [published_dates(without, shares[tested], threads=threads).date for shares in versions]
-        errors.append(references.dates[tested] - np.array(estimates))
+    tested = [folds[rows] == fold for fold in np.unique(folds[rows])]
+    # Runs shrink with the fold, so that a reference is as likely to be left out, and tested.
+    rests = [(~own, -(-run_size * (~own).sum() // len(rows))) for own in tested]
+    others = fit_subsets(
+        shares, dates, sds, rests, runs=min(runs, _RUNS_PER_FOLD), prune=prune, seed=seed, threads=threads
+    )
+    levels = profiles.levels(references)
+    versions = [profiles.nearest(level)[0][rows] for level in levels]
+    errors = [
+        dates[own] - [published_dates(without, version[own], threads=threads).date for version in versions]
+        for own, without in zip(tested, others, strict=True)
+    ]
     return PublishedMethod(model, levels, np.sort(np.hstack(errors)))

@@ -1,5 +1,6 @@
 """Calibrating the published method: random runs of references, and their temporal populations."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -46,25 +47,50 @@ def fit_published(
         raise InputError(f"no reference is directly dated to {OLDEST_REFERENCE_BP:,} BP or later")
     if not (1 <= runs <= MOST_RUNS and 1 <= min(run_size, len(shares)) <= LARGEST_RUN):
         raise InputError(f"choose 1 to {MOST_RUNS:,} runs of 1 to {LARGEST_RUN:,} references each")
+    everyone = [(np.ones(len(shares), dtype=bool), run_size)]
+    return fit_subsets(shares, dates, errors, everyone, runs=runs, prune=prune, seed=seed, threads=threads)[0]
+
+
+def fit_subsets(
+    shares: Floats,
+    dates: Floats,
+    errors: Floats,
+    subsets: Sequence[tuple[Bools, int]],
+    *,
+    runs: int,
+    prune: bool,
+    seed: int,
+    threads: int | None,
+) -> list[PublishedModel]:
+    """`fit_published` for each subset of the references and its run size. Their runs are split together."""
     known = errors > 0
     errors = np.where(known, errors, np.median(errors[known]) if known.any() else 1.0)
     bins = np.unique(np.floor(dates / BIN_YEARS + 0.5), return_inverse=True)[1]
-    rng = np.random.default_rng(seed)
+    rng, (kept, run_sizes) = np.random.default_rng(seed), map(np.array, zip(*subsets, strict=True))
 
-    def build(kept: Bools) -> tuple[PublishedModel, Bools]:
-        held = np.zeros((runs, len(shares)), dtype=bool)
-        held[:, kept] = _draw_runs(bins[kept], runs, run_size, rng)
-        run_of, members, populations = _form_populations(shares, bins, held, rng, threads)
-        described = _describe(shares[members], dates[members], errors[members], populations, run_of)
-        return PublishedModel(*described, kept, np.full(len(shares), np.nan)), held
+    def build(kept: Bools) -> tuple[list[PublishedModel], Bools]:
+        held = np.zeros((len(kept), runs, len(shares)), dtype=bool)
+        for own_runs, own, run_size in zip(held, kept, run_sizes, strict=True):
+            own_runs[:, own] = _draw_runs(bins[own], runs, run_size, rng)
+        memberships, models = _form_populations(shares, bins, np.vstack(held), rng, threads), []
+        for number, own in enumerate(kept):
+            run_of, members, populations = memberships[:, memberships[0] // runs == number]
+            described = _describe(
+                shares[members], dates[members], errors[members], populations, run_of % runs
+            )
+            models.append(PublishedModel(*described, own, np.full(len(shares), np.nan)))
+        return models, held
 
-    model, held = build(np.ones(len(shares), dtype=bool))
-    left_out_dates = published_dates(model, shares, skipped_runs=held.T, threads=threads).date
-    misdated = np.abs(left_out_dates - dates) > PRUNING_YEARS
-    # Pruning everyone would leave no model.
-    if prune and misdated.any() and not misdated.all():
-        model, _ = build(~misdated)
-    return replace(model, left_out_dates=left_out_dates)
+    models, held = build(kept)
+    left_out_dates = [
+        published_dates(model, shares, skipped_runs=own_runs.T, threads=threads).date
+        for model, own_runs in zip(models, held, strict=True)
+    ]
+    stays = kept & ~(np.abs(left_out_dates - dates) > PRUNING_YEARS)
+    stays |= kept & ~stays.any(axis=1, keepdims=True)  # Pruning everyone would leave no model.
+    if prune and (stays != kept).any():
+        models, _ = build(stays)
+    return [replace(model, left_out_dates=own) for model, own in zip(models, left_out_dates, strict=True)]
 
 
 def _draw_runs(bins: Ints, runs: int, run_size: int, rng: np.random.Generator) -> Bools:
@@ -81,7 +107,7 @@ def _draw_runs(bins: Ints, runs: int, run_size: int, rng: np.random.Generator) -
 
 def _form_populations(
     shares: Floats, bins: Ints, held: Bools, rng: np.random.Generator, threads: int | None
-) -> tuple[Ints, Ints, Ints]:
+) -> Ints:
     """Split every run's bins twice over. Returns the run, reference and population of each membership."""
     run_of, members = np.nonzero(held)
     groups = run_of * (bins.max() + 1) + bins[members]
@@ -92,17 +118,18 @@ def _form_populations(
         # A run with nothing but groups of one keeps them, or it could date nothing.
         stays |= np.bincount(run_of, stays)[run_of] == 0
         run_of, members, groups = run_of[stays], members[stays], groups[stays]
-    return run_of, members, np.unique(groups, return_inverse=True)[1]
+    return np.array([run_of, members, groups])
 
 
 def _describe(
     shares: Floats, dates: Floats, errors: Floats, populations: Ints, run_of: Ints
 ) -> tuple[Floats, Floats, Floats, Ints]:
     """The first four fields of `PublishedModel`. A population that several runs share is stored once."""
+    _, firsts, populations = np.unique(populations, return_index=True, return_inverse=True)
     means = cluster_means(np.column_stack([shares, dates, errors**2]), populations)
     means[:, -1] = np.sqrt(means[:, -1] / np.bincount(populations))
     distinct, row_of = np.unique(means, axis=0, return_inverse=True)
-    per_run = np.bincount(run_of[np.unique(populations, return_index=True)[1]])
+    per_run = np.bincount(run_of[firsts])
     listed = np.full((len(per_run), per_run.max()), -1, dtype=np.int32)
     listed[np.arange(per_run.max()) < per_run[:, None]] = row_of.ravel()
     return distinct[:, :-2], distinct[:, -2], distinct[:, -1], listed
