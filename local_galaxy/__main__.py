@@ -42,8 +42,8 @@ def run(args: argparse.Namespace) -> None:
     for name, _, value in (setting.partition("=") for setting in args.inputs):
         datatype = "pbed" if value.endswith(".bed") else "auto"
         inputs[name] = history.upload(Path(value[1:]), datatype=datatype) if value.startswith("@") else value
-    for _ in range(args.repeats):
-        job = history.run(args.tool, inputs)
+    for variant in [dict([setting.split("=", 1)]) for setting in args.each] or [{}]:
+        job = history.run(args.tool, inputs | variant)
         if not job.ok:
             raise services.ServiceError(f"{args.tool} failed: {job.stderr}")
         print(f"{job.seconds:.2f}")
@@ -69,7 +69,7 @@ def main() -> None:
     commands[start].add_argument("--port", type=int, default=8080, help="0 for any free port")
     commands[run].add_argument("tool", help="a tool's ID, such as tps_date")
     commands[run].add_argument("inputs", nargs="*", help="NAME=VALUE, or NAME=@FILE; a .bed becomes a pbed")
-    commands[run].add_argument("--repeats", type=int, default=1)
+    commands[run].add_argument("--each", nargs="+", default=[], help="run once with each NAME=VALUE")
     args = parser.parse_args()
     try:
         args.command(args)

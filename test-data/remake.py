@@ -14,7 +14,7 @@ import pandas as pd
 
 from tps_galaxy.ancestry.synthetic import synthetic_genomes
 from tps_galaxy.cli.main import main as tps
-from tps_galaxy.evaluation.cemetery import PERIODS_BP, Cemetery, simulate_cemetery
+from tps_galaxy.demo.cemetery import PERIODS_BP, Cemetery, simulate_cemetery
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import MISSING
 from tps_galaxy.io.genotypes.plink import write_plink

@@ -15,7 +15,7 @@ LAYERS = [
     {"components", "preparation"},
     {"dating", "markers"},
     {"panel", "site_dating"},
-    {"evaluation"},
+    {"evaluation", "demo"},
     {"reports"},
     {"cli"},
 ]

@@ -8,8 +8,8 @@ from tps_galaxy.version import __version__
 # Each name is imported on first use, so that a command loads only the libraries that it needs.
 _MODULE_OF = {
     "fit_ancestry": "ancestry.fitting.fit",
-    "model_ancestry": "ancestry.fitting.sweep",
-    "sweep_ancestry": "ancestry.fitting.sweep",
+    "model_ancestry": "ancestry.fitting.fit",
+    "sweep_ancestry": "ancestry.fitting.fit",
     "project": "ancestry.projection",
     "synthetic_genomes": "ancestry.synthetic",
     "DateDistribution": "chronology.distribution",
@@ -24,7 +24,7 @@ _MODULE_OF = {
     "InputError": "errors",
     "evaluate_aims": "evaluation.aims.evaluate",
     "evaluate_dating": "evaluation.dates.evaluate",
-    "run_demo": "evaluation.demo",
+    "run_demo": "demo.run",
     "harmonise": "genotypes.harmonise.target",
     "Genotypes": "genotypes.matrix",
     "Components": "genotypes.profiles",

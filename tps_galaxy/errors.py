@@ -1,9 +1,12 @@
-"""The one error that users are meant to see, and the wording that messages share."""
+"""What users are told: the one error that they are meant to see, the notes, and their shared wording."""
 
+import logging
 from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import SupportsInt
+
+log = logging.getLogger("tps_galaxy")
 
 
 class InputError(ValueError):

@@ -9,26 +9,48 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
-from typing import TypeVar
+from functools import cache, wraps
+from typing import ParamSpec, TypeVar, cast
 
 from threadpoolctl import ThreadpoolController
 
+Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _QUIET_SECONDS = 2.0
 _LOG_SECONDS = 15.0
 _MOST_DEFAULT_THREADS = 8
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
 _progress_wanted: ContextVar[bool] = ContextVar("progress_wanted", default=False)
 
 
-def thread_count(threads: int | None) -> int:
-    """The number asked for, or else the cores that this process may use."""
-    if threads:
-        return threads
+def thread_count() -> int:
+    """The number that `using_threads` gave, or else the cores that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_DEFAULT_THREADS)
+    return _threads.get() or min(cores or 1, _MOST_DEFAULT_THREADS)
+
+
+@contextmanager
+def using_threads(threads: int | None) -> Iterator[None]:
+    """Inside this block, `parallel_map` has so many threads. BLAS has one, lest results depend on it."""
+    token = _threads.set(threads or _threads.get())
+    try:
+        with _loaded_blas().limit(limits=1):
+            yield
+    finally:
+        _threads.reset(token)
+
+
+def threaded(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a function's keyword `threads` hold for all that it calls."""
+
+    @wraps(function)
+    def limited(*args: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        with using_threads(cast(int | None, keywords.get("threads"))):
+            return function(*args, **keywords)
+
+    return limited
 
 
 def chunks(length: int, size: int) -> list[slice]:
@@ -97,13 +119,10 @@ def _loaded_blas() -> ThreadpoolController:
 
 
 def parallel_map(
-    function: Callable[[Item], Result], items: Sequence[Item], *, threads: int | None, label: str = ""
+    function: Callable[[Item], Result], items: Sequence[Item], label: str = ""
 ) -> Iterator[Result]:
-    """Yield `function(item)` in order, with few results held at once.
-
-    BLAS runs on one thread meanwhile, so that a result does not depend on the thread count.
-    """
-    workers = min(thread_count(threads), len(items))
+    """Yield `function(item)` in order, with few results held at once. Its threads start no more threads."""
+    workers = min(thread_count(), len(items))
     with _loaded_blas().limit(limits=1):
         results = map(function, items) if workers <= 1 else _in_threads(function, items, workers)
         yield from track(results, label, len(items)) if label else results
@@ -111,7 +130,7 @@ def parallel_map(
 
 def _in_threads(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(workers, initializer=_threads.set, initargs=(1,))
     try:
         for item in items:
             pending.append(pool.submit(function, item))

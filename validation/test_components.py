@@ -7,7 +7,8 @@ from tests.components.worlds import TEMPORAL, held_out_shares, simulate_world
 from tps_galaxy.ancestry.fitting.fit import fit_ancestry
 from tps_galaxy.ancestry.projection import project
 from tps_galaxy.components.build import build_components
-from tps_galaxy.dating.published.runs import fit_published, published_dates
+from tps_galaxy.dating.published.lookup import published_dates
+from tps_galaxy.dating.published.runs import fit_published
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise.target import harmonise
 from tps_galaxy.genotypes.sites import assign_folds, site_groups

@@ -1,7 +1,7 @@
 """The full-sized demo shows what the manual says that it shows."""
 
 from tps_galaxy import run_demo
-from tps_galaxy.evaluation.cemetery import INTRUSIVE, WRONGLY_DATED
+from tps_galaxy.demo.cemetery import INTRUSIVE, WRONGLY_DATED
 
 
 def test_the_cemetery_shows_its_wrong_age_and_its_intrusive_burial():

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.dating.published.runs import OLDEST_REFERENCE_BP, fit_published, published_dates
+from tps_galaxy.dating.published.lookup import published_dates
+from tps_galaxy.dating.published.runs import OLDEST_REFERENCE_BP, fit_published
 from tps_galaxy.io.tables.profiles import read_profiles
 from tps_galaxy.io.tables.samples.read import read_samples
 

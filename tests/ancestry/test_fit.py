@@ -147,9 +147,7 @@ def test_each_folds_frequencies_are_those_of_a_tight_fit_without_it():
     assert len(found) == 4
     for fold, frequencies in zip((9, 0, 1, 2), found, strict=True):
         kept = (folds != fold) & (np.arange(170) >= 5)
-        search = Search(
-            truth.genotypes.take(samples=kept), starts=1, ploidy="auto", engine="builtin", seed=1, threads=1
-        )
+        search = Search(truth.genotypes.take(samples=kept), starts=1, ploidy="auto", engine="builtin", seed=1)
         tight = Ascent(search.cohort, shares[kept], fixed=kept[kept]).finish()
         lost = tight.log_likelihood() - log_likelihood(search.cohort, frequencies, shares[kept])
         assert lost / 5000 < 0.002

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tps_galaxy.evaluation.cemetery import WRONGLY_DATED
+from tps_galaxy.demo.cemetery import WRONGLY_DATED
 
 JANNO = """Poseidon_ID\tSite\tDate_Type\tDate_BC_AD_Start\tDate_BC_AD_Stop\tRelation_To\tRelation_Degree
 A\tHill\tcontextual\t-600\t-500\tB\tfirst

@@ -55,7 +55,7 @@ def simulate_world(geography, *, sites=80, snps=2500, seed=1):
 def held_out_shares(genotypes, components, folds):
     """Each sample's shares of the components without its fold."""
     shares = np.empty((genotypes.n_samples, len(components.names)))
-    for fold, own in enumerate(components_without(genotypes, components=components, folds=folds, threads=1)):
+    for fold, own in enumerate(components_without(genotypes, components=components, folds=folds)):
         shares[folds == fold] = project(
             genotypes.take(samples=folds == fold), components=own, threads=1
         ).shares

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 from tests.dating import plain_published as plain
-from tps_galaxy.dating.published.runs import PublishedModel, fit_published, published_dates
+from tps_galaxy.dating.published.lookup import published_dates
+from tps_galaxy.dating.published.runs import PublishedModel, fit_published, fit_subsets
 from tps_galaxy.errors import InputError
+from tps_galaxy.work import using_threads
 
 PURE = np.eye(3)
 
@@ -27,7 +29,8 @@ def references():
 
 @pytest.fixture(scope="module")
 def model(references):
-    return fit(*references, runs=40, run_size=110, prune=False, threads=1)
+    with using_threads(1):
+        return fit(*references, runs=40, run_size=110, prune=False)
 
 
 def test_whole_method_matches_the_plain_version():
@@ -59,20 +62,30 @@ def test_spread_is_the_5th_to_95th_percentile():
 def test_a_date_has_the_same_bits_in_any_batch(model):
     queries = plain.simulate_references(300, seed=6)[0]
     queries[7] = np.nan
-    whole = as_matrix(published_dates(model, queries, threads=2))
+    with using_threads(2):
+        whole = as_matrix(published_dates(model, queries))
     assert np.isnan(whole).any(axis=1).nonzero()[0].tolist() == [7]
     for rows in ([0], [299], [7], [], np.random.default_rng(1).permutation(300)[:131]):
-        np.testing.assert_array_equal(
-            as_matrix(published_dates(model, queries[rows], threads=1)), whole[rows]
-        )
+        np.testing.assert_array_equal(as_matrix(published_dates(model, queries[rows])), whole[rows])
 
 
 def test_the_model_depends_on_the_seed_but_not_on_the_threads(references, model):
-    again = fit(*references, runs=40, run_size=110, prune=False, threads=3)
+    with using_threads(3):
+        again = fit(*references, runs=40, run_size=110, prune=False)
     for name, array in vars(model).items():
         np.testing.assert_array_equal(getattr(again, name), array)
     other = fit(*references, runs=40, run_size=110, prune=False, seed=2)
     assert not np.array_equal(other.left_out_dates, model.left_out_dates, equal_nan=True)
+
+
+def test_subsets_that_are_fitted_together_learn_nothing_from_each_other():
+    shares, dates = np.tile(PURE, (4, 1)), np.tile([1000.0, 3000, 5000], 4) + np.repeat([0, 5000], 6)
+    young = np.arange(12) < 6
+    models = fit_subsets(
+        shares, dates, np.full(12, 40), [(young, 6), (~young, 6)], runs=3, prune=True, seed=1
+    )
+    found = [published_dates(model, PURE).date.round().tolist() for model in models]
+    assert found == [[1000, 3000, 5000], [6000, 8000, 10_000]]
 
 
 def test_halves_round_up_and_groups_of_one_are_dropped():

@@ -41,7 +41,6 @@ def fit(genotypes, references, frequencies, targets):
         targets=targets,
         factors=False,
         seed=1,
-        threads=1,
     )
 
 
@@ -84,9 +83,7 @@ def test_scores_keep_structure_that_has_nothing_to_do_with_the_targets(monkeypat
         describe_references(samples, snps=np.full(240, 3000.0)),
         pooled_frequencies(known)[0],
     )
-    scores = ridge.fit_scores(
-        known, references, frequencies=frequencies, targets=np.zeros((240, 1)), seed=1, threads=1
-    )
+    scores = ridge.fit_scores(known, references, frequencies=frequencies, targets=np.zeros((240, 1)), seed=1)
     assert 4 <= scores.held_out.shape[1] - 1 <= 5
     new = scores.scorer.score(genotypes.take(samples=slice(240, None)))[0]
     centres = np.array([scores.held_out[people[:240] == group].mean(axis=0) for group in range(5)])

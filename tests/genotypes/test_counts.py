@@ -1,7 +1,8 @@
 import numpy as np
 
 from tests.genotypes.toy import simulate
-from tps_galaxy.genotypes.counts import allele_counts, calls_per_snp, count_calls
+from tps_galaxy.genotypes.centring import pooled_frequencies
+from tps_galaxy.genotypes.counts import allele_counts, count_calls
 
 
 def test_pseudo_haploid_homozygotes_have_ploidy_one_despite_a_stray_heterozygote():
@@ -10,7 +11,7 @@ def test_pseudo_haploid_homozygotes_have_ploidy_one_despite_a_stray_heterozygote
     counts = count_calls(toy.genotypes)
     assert np.array_equal(counts.called, (toy.calls < 3).sum(axis=0))
     assert np.array_equal(counts.heterozygous, (toy.calls == 1).sum(axis=0))
-    assert np.array_equal(calls_per_snp(toy.genotypes), (toy.calls < 3).sum(axis=1))
+    assert np.array_equal(pooled_frequencies(toy.genotypes)[1], (toy.calls < 3).sum(axis=1))
     assert counts.ploidy.tolist() == [1, 1, 1, 1, 2, 2]
 
 

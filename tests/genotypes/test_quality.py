@@ -4,6 +4,7 @@ import pytest
 from tests.genotypes.toy import simulate
 from tps_galaxy.kinship import comparison
 from tps_galaxy.preparation.quality import check_quality
+from tps_galaxy.work import using_threads
 
 
 def test_columns_come_from_the_autosomes():
@@ -29,11 +30,13 @@ def test_second_libraries_are_found_but_children_and_an_isolated_people_are_not(
     calls[:, 20] = alleles[..., 20].sum(axis=0)
     calls[rng.random(calls.shape) < 0.4] = 3
     toy = simulate(8000, 30).but(calls=calls)
-    quality = check_quality(toy.genotypes, threads=2)
+    with using_threads(2):
+        quality = check_quality(toy.genotypes)
     found = {row: name for row, name in enumerate(quality["likely_duplicate_of"]) if name}
     assert found == {0: "S1_17", 17: "S1_0", 1: "S1_20", 20: "S1_1"}
     assert quality["relative_mismatch"][[0, 4, 9]].tolist() == pytest.approx([0.5, 0.75, 1], abs=0.07)
-    assert quality.equals(check_quality(toy.genotypes, threads=1))
+    with using_threads(1):
+        assert quality.equals(check_quality(toy.genotypes))
 
 
 @pytest.mark.parametrize("sample", [0, 6])

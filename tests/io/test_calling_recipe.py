@@ -10,8 +10,8 @@ import pytest
 
 from tests.genotypes.toy import harmonised, save, simulate
 from tps_galaxy.errors import InputError
-from tps_galaxy.genotypes.reference_calls import CALL_ALL_SITES
 from tps_galaxy.io.genotypes.read import read_genotypes
+from tps_galaxy.io.genotypes.vcf.reference_calls import CALL_ALL_SITES
 
 pytestmark = pytest.mark.skipif(not shutil.which("bcftools"), reason="bcftools is not installed")
 

@@ -27,7 +27,7 @@ def test_mismatch_is_the_plain_rate_in_a_small_file_and_without_gaps(monkeypatch
     monkeypatch.setattr(comparison, "_STRIP_SAMPLES", 4)
     genotypes = strangers(count, 9000, missing=missing, diploid=0.4)
     calls, everyone = genotypes.unpacked(), np.arange(count)
-    measured = measure_mismatches(genotypes, threads=2)
+    measured = measure_mismatches(genotypes)
     mismatch, _ = measured.between(everyone, everyone, 0.25)
     for first, second in zip(*np.nonzero(~np.eye(count, dtype=bool)), strict=True):
         rate, shared = plain_mismatch(calls[:, first], calls[:, second])
@@ -38,7 +38,7 @@ def test_mismatch_is_the_plain_rate_in_a_small_file_and_without_gaps(monkeypatch
 @pytest.mark.parametrize(("count", "missing"), [(60, 0.5), (60, 0.9)])
 def test_the_stated_variance_is_the_real_one(count, missing):
     everyone, pairs = np.arange(count), np.triu_indices(count, 1)
-    measured = measure_mismatches(strangers(count, 30_000, missing=missing), threads=1)
+    measured = measure_mismatches(strangers(count, 30_000, missing=missing))
     mismatch, variance = measured.between(everyone, everyone, 0.27)
     assert np.std(mismatch[pairs]) == pytest.approx(np.sqrt(variance[pairs].mean()), rel=0.2)
 

@@ -69,7 +69,7 @@ def test_references_are_classified_without_their_site():
 def test_a_pseudo_haploid_call_is_one_allele_of_evidence():
     genotypes, _ = labelled([[2, 2, 1], [0, MISSING, 0]], "AAA")
     frequencies = {0: np.array([[0.8], [0.4]])}
-    likelihoods, alleles = log_likelihoods(genotypes, np.array([1, 2, 2]), np.zeros(3, int), frequencies, 1)
+    likelihoods, alleles = log_likelihoods(genotypes, np.array([1, 2, 2]), np.zeros(3, int), frequencies)
     assert np.exp(likelihoods[:, 0]) == pytest.approx([0.8 * 0.6, 0.8**2, 0.8 * 0.2 * 0.6**2])
     assert alleles.tolist() == [2, 2, 4]
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tps_galaxy import InputError, Variants
-from tps_galaxy.genotypes.genes import Genes
+from tps_galaxy.io.tables.genes import Genes
 from tps_galaxy.markers.tims.loci import LOCUS_BASES, lead_snps, nearest_genes
 
 

@@ -6,8 +6,9 @@ import pytest
 
 from tests.panel.assays import as_captured, assays_by_period
 from tps_galaxy import Genotypes, simulate_transect
-from tps_galaxy.genotypes.packing import MISSING
-from tps_galaxy.panel.snp_choice import _weighted_counts, choose_snps
+from tps_galaxy.genotypes.centring import FRACTION, weighted_sums
+from tps_galaxy.genotypes.packing import CALLED, MISSING
+from tps_galaxy.panel.snp_choice import choose_snps
 
 SNPS = 3000
 
@@ -68,8 +69,8 @@ def test_without_assays_dates_play_no_part_and_a_small_set_stays_whole(data):
     assert len(choose_snps(data.genotypes, replace(data.samples, table=table))) == SNPS
 
 
-def test_weighted_counts_agree_with_a_plain_sum(data):
+def test_weighted_sums_agree_with_a_plain_sum(data):
     weights = np.random.default_rng(4).random((3, 1500)) * (np.arange(1500) % 7 > 0)
     calls = data.genotypes.unpacked().T
     plain = [weights @ (calls != MISSING), weights @ np.where(calls == MISSING, 0, calls / 2)]
-    np.testing.assert_allclose(_weighted_counts(data.genotypes, weights, threads=2), plain, rtol=1e-4)
+    np.testing.assert_allclose(weighted_sums(data.genotypes, weights, [CALLED, FRACTION]), plain, rtol=1e-4)

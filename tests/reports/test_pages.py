@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from tps_galaxy.reports.pages import open_report, shorten
+from tps_galaxy.reports.lettering import shorten
+from tps_galaxy.reports.pages import open_report
 
 
 def test_a_long_note_stays_on_the_page(tmp_path):

@@ -10,7 +10,7 @@ from tps_galaxy.chronology.radiocarbon import calibrate_radiocarbon
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.site_dating.chronology import build_chronology, combine_evidence
-from tps_galaxy.site_dating.pointer import suggest_chronology
+from tps_galaxy.work import using_threads
 
 NUMBERS = ["date_bp", "min_95_bp", "max_95_bp"]
 CEMETERY = [3000, 3050, 2960, 3020, 3090, 2990, 3040, 2940]
@@ -204,9 +204,11 @@ def test_neither_order_nor_threads_change_a_digit():
     kin = [f"g{other}:second" if row % 9 == 0 else "" for row, other in enumerate(rng.integers(0, 300, 300))]
     samples = site(np.where(rng.random(300) < 0.5, dates, np.nan), site=sites, relatives=kin)
     table, curves = genomes(dates + rng.normal(0, 400, 300))
-    first = combine_evidence(samples, (table, curves), threads=1)
     order = rng.permutation(300)
-    second = combine_evidence(samples.take(order), (table[::-1], curves[::-1]), threads=2)
+    with using_threads(1):
+        first = combine_evidence(samples, (table, curves))
+    with using_threads(2):
+        second = combine_evidence(samples.take(order), (table[::-1], curves[::-1]))
     assert second.table.equals(first.table.iloc[order].reset_index(drop=True))
     np.testing.assert_array_equal(second.distribution.mass, first.distribution.mass[order])
 
@@ -216,9 +218,6 @@ def test_genomes_need_a_panel(transect):
         build_chronology(transect.samples, genotypes=transect.genotypes)
 
 
-def test_only_dated_site_mates_prompt_the_pointer(caplog):
-    caplog.set_level(logging.INFO)
-    suggest_chronology(site([3000, None, 2000, None], site=["A", "B", "", ""]))
-    assert not caplog.text
-    suggest_chronology(site([3000, None, None]))
-    assert "2 samples have dated site-mates" in caplog.text
+def test_a_site_mate_is_another_dated_row_of_a_named_site():
+    assert not site([3000, None, 2000, None], site=["A", "B", "", ""]).have_dated_site_mates.any()
+    assert site([3000, None, None]).have_dated_site_mates.tolist() == [False, True, True]

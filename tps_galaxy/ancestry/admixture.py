@@ -4,7 +4,6 @@ It stops at a chromosome that is not a number and at a SNP or sample without cal
 the other allele, and names nothing in its output. So it gets a cleaned, anonymous copy of the calls.
 """
 
-import logging
 import shutil
 import subprocess
 import tempfile
@@ -17,16 +16,15 @@ from tps_galaxy.ancestry.likelihood import bounded_frequencies
 from tps_galaxy.ancestry.newton import on_simplex
 from tps_galaxy.ancestry.synthetic import synthetic_genomes
 from tps_galaxy.arrays import Floats, Ints, Strings
-from tps_galaxy.errors import InputError
-from tps_galaxy.genotypes.counts import calls_per_snp, count_calls
+from tps_galaxy.errors import InputError, log
+from tps_galaxy.genotypes.centring import pooled_frequencies
+from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise.merge import SideBySide
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.genotypes.plink import write_plink
 from tps_galaxy.work import thread_count
-
-log = logging.getLogger(__name__)
 
 
 def run_admixture(
@@ -36,7 +34,6 @@ def run_admixture(
     groups: Ints | None = None,
     frequencies: Floats | None = None,
     seed: int,
-    threads: int | None,
 ) -> tuple[Floats, Floats]:
     """Frequencies (SNPs, K) and shares (samples, K), both even where there are no calls.
 
@@ -49,7 +46,7 @@ def run_admixture(
             "the admixture engine needs the program ADMIXTURE 1.3.0 on the PATH: install it with "
             "'conda install -c bioconda admixture' (free for academic use), or use the builtin engine"
         )
-    snps = calls_per_snp(genotypes) > 0
+    snps = pooled_frequencies(genotypes)[1] > 0
     samples = np.flatnonzero(count_calls(genotypes).called)
     fitted, shares = np.full((genotypes.n_snps, k), 0.5), np.full((genotypes.n_samples, k), 1 / k)
     if not len(samples):
@@ -57,7 +54,7 @@ def run_admixture(
     log.info(
         f"Running ADMIXTURE at K = {k} on the {len(samples):,} genomes and {snps.sum():,} SNPs with calls"
     )
-    command = [program, "calls.bed", str(k), f"-j{thread_count(threads)}", f"--seed={seed % 2**31}"]
+    command = [program, "calls.bed", str(k), f"-j{thread_count()}", f"--seed={seed % 2**31}"]
     with tempfile.TemporaryDirectory(prefix="tps-admixture-") as name:
         folder = Path(name)
         if groups is not None:
@@ -85,15 +82,16 @@ def run_admixture(
     return fitted, shares
 
 
-def shares_against_synthetic(
-    genotypes: Genotypes, *, components: Components, seed: int, threads: int | None
-) -> Floats:
-    """Shares from one supervised fit of all samples with genomes drawn from the components."""
-    k, drawn = len(components.names), synthetic_genomes(components, seed=seed)
+def admixture_shares(genotypes: Genotypes, components: Components, synthetic: bool, seed: int) -> Floats:
+    """A projection; or, if `synthetic`, one supervised fit with genomes drawn from the components."""
+    k = len(components.names)
+    if not synthetic:
+        return run_admixture(genotypes, k=k, frequencies=components.frequencies, seed=seed)[1]
+    drawn = synthetic_genomes(components, seed=seed)
     groups = np.concatenate([np.repeat(np.arange(k), drawn.n_samples // k), np.full(genotypes.n_samples, -1)])
     calls = SideBySide([drawn.calls, genotypes.calls], np.array([0, drawn.n_samples, len(groups)]))
     together = Genotypes(_numbered(len(groups)), components.variants, calls, genotypes.source)
-    return run_admixture(together, k=k, groups=groups, seed=seed, threads=threads)[1][drawn.n_samples :]
+    return run_admixture(together, k=k, groups=groups, seed=seed)[1][drawn.n_samples :]
 
 
 def _numbered(count: int) -> Strings:

@@ -19,7 +19,6 @@ def split_groups(
     groups: Ints,
     first_k: int = 3,
     seed: int = 1,
-    threads: int | None = None,
 ) -> Ints:
     """Split each group by k-means and pairwise F-tests (Esposito et al. 2018), and number the clusters.
 
@@ -55,7 +54,7 @@ def split_groups(
         return _split_alike(distinct[point_of[slots]], weights[slots].astype(float), first_k, rng)
 
     labels = np.zeros(len(keys), dtype=int)
-    results = parallel_map(split, range(len(tasks)), threads=threads, label="Clustering profiles")
+    results = parallel_map(split, range(len(tasks)), label="Clustering profiles")
     for found, slots in zip(results, tasks, strict=True):
         labels[slots] = found
     return np.unique(np.repeat(firsts, sizes) + labels[source], return_inverse=True)[1][slot_of]

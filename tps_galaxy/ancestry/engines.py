@@ -1,14 +1,10 @@
 """The choices that fitting and projecting share."""
 
-import logging
-
 import numpy as np
 
 from tps_galaxy.arrays import Ints, Strings
-from tps_galaxy.errors import InputError, examples, require_choice
+from tps_galaxy.errors import InputError, examples, log, require_choice
 from tps_galaxy.genotypes.counts import SampleCounts
-
-log = logging.getLogger(__name__)
 
 ENGINES = ("builtin", "admixture")
 PLOIDIES = ("auto", "diploid", "haploid")

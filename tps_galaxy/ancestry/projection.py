@@ -1,6 +1,6 @@
 """Each sample's share of fixed components."""
 
-import logging
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,21 +9,20 @@ from tps_galaxy.ancestry.engines import ENGINES, note_ploidy, require_size
 from tps_galaxy.ancestry.likelihood import bounded_frequencies
 from tps_galaxy.ancestry.misfit import measure_misfits
 from tps_galaxy.ancestry.shares import TILE_SAMPLES, best_shares
-from tps_galaxy.arrays import Floats
-from tps_galaxy.errors import InputError, examples, require_choice
+from tps_galaxy.arrays import Floats, Selection
+from tps_galaxy.errors import InputError, examples, log, require_choice
 from tps_galaxy.genotypes.counts import SampleCounts, count_calls
 from tps_galaxy.genotypes.harmonise.target import harmonise
 from tps_galaxy.genotypes.matrix import Genotypes, PackedCalls
 from tps_galaxy.genotypes.plausibility import IMPLAUSIBLE, survey_calls
 from tps_galaxy.genotypes.profiles import Components, Profiles
-from tps_galaxy.work import even_chunks, parallel_map, thread_count
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import even_chunks, parallel_map, thread_count, threaded
 
 TARGETS = ("frequencies", "synthetic")
 _BATCH_CALLS, _BATCH_SAMPLES = 1 << 27, 1024
 
 
+@threaded
 def project(
     genotypes: Genotypes,
     *,
@@ -56,8 +55,10 @@ def project(
     matched = harmonise(genotypes, components.variants).genotypes
     given = None
     if engine != "builtin":
-        given = _by_admixture(matched := matched.load(), components, against, seed, threads)
-    found = _in_batches(matched, bounded_frequencies(components.frequencies), given, checks, threads)
+        from tps_galaxy.ancestry.admixture import admixture_shares
+
+        given = admixture_shares(matched := matched.load(), components, against == "synthetic", seed)
+    found = _in_batches(matched, bounded_frequencies(components.frequencies), given, checks)
     counts = SampleCounts(found["snps_used"], found.pop("heterozygous"))
     if genotypes.variants is not components.variants:
         note_ploidy(matched.ids, counts)
@@ -67,8 +68,17 @@ def project(
     return Profiles(matched.ids, components.names, components_id=fingerprint, ploidy=counts.ploidy, **found)
 
 
+def project_matched(
+    genotypes: Genotypes, components: Components, snps: Selection | None = None, checks: bool = False
+) -> Profiles:
+    """Project genotypes that are known to have the components' SNPs and alleles, at `snps` or at all."""
+    if snps is not None:
+        genotypes, components = genotypes.take(snps=snps), components.take(snps)
+    return project(replace(genotypes, variants=components.variants), components=components, checks=checks)
+
+
 def _in_batches(
-    genotypes: Genotypes, frequencies: Floats, given: Floats | None, checks: bool, threads: int | None
+    genotypes: Genotypes, frequencies: Floats, given: Floats | None, checks: bool
 ) -> dict[str, Any]:
     """The arrays of `Profiles`, and the counts of heterozygous calls. Shares are fitted unless `given`."""
 
@@ -88,17 +98,6 @@ def _in_batches(
         return found
 
     most = min(_BATCH_CALLS // max(genotypes.n_snps, 1), _BATCH_SAMPLES)
-    batches = even_chunks(genotypes.n_samples, most, multiple=TILE_SAMPLES, workers=thread_count(threads))
-    parts = list(parallel_map(project_batch, batches or [slice(0)], threads=threads, label="Projecting"))
+    batches = even_chunks(genotypes.n_samples, most, multiple=TILE_SAMPLES, workers=thread_count())
+    parts = list(parallel_map(project_batch, batches or [slice(0)], label="Projecting"))
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-
-def _by_admixture(
-    genotypes: Genotypes, components: Components, against: str, seed: int, threads: int | None
-) -> Floats:
-    from tps_galaxy.ancestry.admixture import run_admixture, shares_against_synthetic
-
-    if against == "synthetic":
-        return shares_against_synthetic(genotypes, components=components, seed=seed, threads=threads)
-    k = len(components.names)
-    return run_admixture(genotypes, k=k, frequencies=components.frequencies, seed=seed, threads=threads)[1]

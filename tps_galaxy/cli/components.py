@@ -1,20 +1,10 @@
 """Build temporal components from dated genomes, or import components that were made elsewhere."""
 
-import argparse
-
 from tps_galaxy.ancestry.synthetic import synthetic_genomes
-from tps_galaxy.cli.inputs.engine import add_engine
-from tps_galaxy.cli.inputs.genotypes import add_genotypes, load_genotypes
-from tps_galaxy.cli.inputs.tables import add_samples, load_samples
-from tps_galaxy.cli.options import (
-    InputPath,
-    Settings,
-    add_output,
-    add_report,
-    bounded,
-    settings_of,
-)
-from tps_galaxy.components.build import LARGEST_COHORT, LARGEST_K, TemporalComponents, build_components
+from tps_galaxy.cli.arguments import Arguments
+from tps_galaxy.cli.options import names
+from tps_galaxy.cli.shared import Options
+from tps_galaxy.components.build import LARGEST_COHORT, LARGEST_K, build_components
 from tps_galaxy.components.labelled import components_from_genomes
 from tps_galaxy.errors import InputError, how_many
 from tps_galaxy.genotypes.profiles import Components
@@ -24,70 +14,44 @@ from tps_galaxy.io.tables.components import write_components
 from tps_galaxy.io.tables.write import write_table
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--from-p", type=InputPath, metavar="FILE.P", help="import ADMIXTURE's frequencies")
-    source.add_argument(
-        "--from-genomes",
-        nargs="+",
-        type=InputPath,
-        metavar="FILE",
-        help="import synthetic genomes, labelled by their family column or the population in --samples",
-    )
-    add_genotypes(parser, group=source)
-    add_samples(parser)
-    parser.add_argument("--bim", type=InputPath, metavar="FILE", help="the SNPs of --from-p")
-    parser.add_argument(
-        "--p-program",
-        choices=BIM_COLUMN_OF,
-        default="admixture",
-        help="what wrote --from-p; the two count opposite alleles (default: %(default)s)",
-    )
-    add_output(parser, "--out", "COMPONENTS", "the components' allele frequencies", required=True)
-    add_output(parser, "--out-candidates", "TABLE", "every candidate, its scores and why it was kept or not")
-    add_output(parser, "--out-periods", "TABLE", "each component's period")
-    add_output(parser, "--out-synthetic", "PREFIX", "synthetic genomes of each component, as PLINK files")
-    parser.add_argument(
-        "--synthetic-count",
-        type=bounded(int, 2, 100),
-        default=15,
-        metavar="N",
-        help="synthetic genomes per component (default: %(default)s)",
-    )
-    add_report(parser)
-
-    settings = Settings(parser, build_components)
-    k = {"type": bounded(int, 2, LARGEST_K), "metavar": "K"}
-    settings.add("--k", help="fit this K alone instead of a sweep", **k)
-    settings.add("--k-min", help="the sweep's smallest K", **k)
-    settings.add("--k-max", help="the sweep's largest K", **k)
-    for flag, low, high, text in (
-        ("--cohort-size", 4, LARGEST_COHORT, "ancient genomes in the sweep"),
-        ("--moderns", 0, LARGEST_COHORT, "modern genomes in the sweep, where the table has any"),
-        ("--sweep-snps", 100, 2_000_000, "SNPs in the sweep"),
-    ):
-        settings.add(flag, type=bounded(int, low, high), metavar="N", help=f"most {text}")
-    settings.add(
-        "--min-score",
-        type=bounded(float, 0, 1),
-        metavar="S",
-        help="least score of a temporal candidate, from 0 (follows place) to 1 (follows time)",
-    )
-    settings.add(
-        "--keep",
-        type=lambda text: text.replace(",", " ").split(),
-        action="extend",
-        metavar="NAMES",
-        help="choose candidates by hand, such as K4_1,K4_2,K6_6, from a run with the same settings",
-    )
-    add_engine(settings)
-    settings.add_threads_and_seed()
+def add_options(options: Options) -> None:
+    source = options.one_of()
+    source.input("--from-p", "FILE.P", None, "import ADMIXTURE's frequencies")
+    text = "import synthetic genomes, labelled by their family column or the population in --samples"
+    source.input("--from-genomes", "FILE", None, text, nargs="+")
+    options.genotypes(source)
+    options.samples()
+    options.input("--bim", "FILE", None, "the SNPs of --from-p")
+    text = "what wrote --from-p; the two count opposite alleles (default: %(default)s)"
+    options.add("--p-program", text, choices=BIM_COLUMN_OF, default="admixture")
+    options.output("--out", "COMPONENTS", "the components' allele frequencies")
+    options.output("--out-candidates", "TABLE", "every candidate, its scores and why it was kept or not")
+    options.output("--out-periods", "TABLE", "each component's period")
+    options.output("--out-synthetic", "PREFIX", "synthetic genomes of each component, as PLINK files")
+    text = "synthetic genomes per component (default: %(default)s)"
+    options.number("--synthetic-count", "N", (int, 2, 100), text, default=15)
+    options.report()
+    options.number("--k", "K", (int, 2, LARGEST_K), "fit this K alone instead of a sweep")
+    options.number("--k-min", "K", (int, 2, LARGEST_K), "the sweep's smallest K")
+    options.number("--k-max", "K", (int, 2, LARGEST_K), "the sweep's largest K")
+    options.number("--cohort-size", "N", (int, 4, LARGEST_COHORT), "most ancient genomes in the sweep")
+    text = "most modern genomes in the sweep, where the table has any"
+    options.number("--moderns", "N", (int, 0, LARGEST_COHORT), text)
+    options.number("--sweep-snps", "N", (int, 100, 2_000_000), "most SNPs in the sweep")
+    text = "least score of a temporal candidate, from 0 (follows place) to 1 (follows time)"
+    options.number("--min-score", "S", (float, 0, 1), text)
+    text = "choose candidates by hand, such as K4_1,K4_2,K6_6, from a run with the same settings"
+    options.add("--keep", text, type=names, action="extend", metavar="NAMES")
+    options.engine()
+    options.call(build_components)
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: Arguments) -> None:
     if bool(args.from_p) != bool(args.bim):
         raise InputError("--from-p and --bim go together: a .P file does not name its SNPs")
-    built = _build(args) if args.genotypes else None
+    if args.genotypes and not args.samples:
+        raise InputError(f"{args.genotypes[0]}: building components needs the genomes' dates; give --samples")
+    built = build_components(**args.keywords()) if args.genotypes else None
     components = built.components if built else _import(args)
     write_components(components, args.out)
     if built and args.out_candidates:
@@ -106,23 +70,14 @@ def run(args: argparse.Namespace) -> None:
     print(f"{'Built' if built else 'Imported'} {size}")
 
 
-def _build(args: argparse.Namespace) -> TemporalComponents:
-    samples = load_samples(args)
-    if samples is None:
-        raise InputError(f"{args.genotypes[0]}: building components needs the genomes' dates; give --samples")
-    genotypes = load_genotypes(args)
-    assert genotypes is not None
-    return build_components(genotypes, samples=samples, **settings_of(args))
-
-
-def _import(args: argparse.Namespace) -> Components:
+def _import(args: Arguments) -> Components:
     if args.out_candidates or args.out_periods or args.keep:
         raise InputError("imported components have no candidates or periods; those come from --genotypes")
-    genomes = load_genotypes(argparse.Namespace(**vars(args) | {"genotypes": args.from_genomes}))
+    genomes = args.read_genotypes(args.from_genomes)
     if genomes is None:
         if args.markers or args.transversions_only:
             raise InputError(f"{args.from_p}: it is imported whole; choose SNPs in the command that uses it")
         return read_admixture_components(args.from_p, variants=read_bim(args.bim), program=args.p_program)
-    samples = load_samples(args)
+    samples = args.read_samples()
     labels = samples.for_ids(genomes.ids, genomes.source).text("population") if samples else None
     return components_from_genomes(genomes, labels=labels)

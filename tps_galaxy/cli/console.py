@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from typing import TextIO
 
+from tps_galaxy.errors import log
+
 
 class _Tolerant(io.TextIOBase):
     """A stream whose reader may leave, as `head` does, without stopping the work."""
@@ -35,7 +37,7 @@ def printing_to(stream: TextIO) -> AbstractContextManager[object]:
 
 @contextmanager
 def logging_to(stream: TextIO) -> Iterator[None]:
-    log, handler = logging.getLogger("tps_galaxy"), logging.StreamHandler(stream)
+    handler = logging.StreamHandler(stream)
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:

@@ -1,10 +1,10 @@
 """Run the whole pipeline on simulated data: a panel, dates for new sites, and a cemetery's chronology."""
 
-import argparse
 from pathlib import Path
 
-from tps_galaxy.cli.options import Settings, bounded, settings_of
-from tps_galaxy.evaluation.demo import run_demo
+from tps_galaxy.cli.arguments import Arguments
+from tps_galaxy.cli.shared import Options
+from tps_galaxy.demo.run import run_demo
 from tps_galaxy.io.genotypes.plink import write_plink
 from tps_galaxy.io.tables.components import write_components
 from tps_galaxy.io.tables.samples.read import write_samples
@@ -14,20 +14,19 @@ from tps_galaxy.panel.file import write_panel
 _SHOWN = ["id", "status", "date_bp", "min_95_bp", "max_95_bp", "simulated_true_date_bp"]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
-    settings = Settings(parser, run_demo)
-    settings.add("--sample-count", type=bounded(int, 120, 20_000), metavar="N", help="genomes to simulate")
-    settings.add("--snp-count", type=bounded(int, 500, 1_500_000), metavar="N", help="SNPs to simulate")
-    settings.add_threads_and_seed()
+def add_options(options: Options) -> None:
+    options.add("--out", "the folder to write to", type=Path, required=True, metavar="DIR")
+    options.number("--sample-count", "N", (int, 120, 20_000), "genomes to simulate")
+    options.number("--snp-count", "N", (int, 500, 1_500_000), "SNPs to simulate")
+    options.call(run_demo)
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: Arguments) -> None:
     from tps_galaxy.reports.chronology import write_chronology_report
     from tps_galaxy.reports.dating.dates import write_dates_report
 
     print("All data in this demo are simulated.")
-    demo = run_demo(**settings_of(args))
+    demo = run_demo(**args.keywords())
     for name, part in (("references", demo.references), ("queries", demo.queries)):
         write_plink(part.genotypes, args.out / name)
         write_samples(part.samples, args.out / f"{name}.tsv")
@@ -36,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     write_components(demo.components, args.out / "components.tsv")
     write_panel(demo.panel, args.out / "panel.npz")
     write_table(demo.dates.table, args.out / "dates.tsv")
-    write_dates_report(demo.dates, args.out / "dates.pdf", panel=demo.panel)
+    write_dates_report(demo.dates, args.out / "dates.pdf", demo.panel)
     write_table(demo.relatives.table, args.out / "relatives.tsv")
     write_table(demo.chronology.table, args.out / "chronology.tsv")
     write_chronology_report(demo.chronology, args.out / "chronology.pdf", demo.panel)

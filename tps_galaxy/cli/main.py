@@ -12,7 +12,7 @@ from tps_galaxy.cli.console import fail, logging_to, printing_to
 from tps_galaxy.errors import InputError
 from tps_galaxy.version import __version__
 
-# The module of "aims select" is cli/aims/select.py. Each has `add_arguments(parser)` and `run(args)`.
+# The module of "aims select" is cli/aims/select.py. Each has `add_options(options)` and `run(args)`.
 COMMANDS = {
     "demo": "run the whole pipeline on simulated data",
     "date": "date samples from their genomes",
@@ -58,7 +58,7 @@ def build_parser(argv: Sequence[str]) -> argparse.ArgumentParser:
         if list(argv[: len(words)]) == words:
             module = import_module(f"tps_galaxy.cli.{'.'.join(words)}")
             subparser.description = module.__doc__
-            module.add_arguments(subparser)
+            module.add_options(import_module("tps_galaxy.cli.shared").Options(subparser))
             subparser.set_defaults(run=module.run, parser=subparser)
     return parser
 
@@ -96,15 +96,15 @@ def _unwind(number: int, _: object) -> NoReturn:
     raise KeyboardInterrupt(number)
 
 
-def _run(args: argparse.Namespace, notes: TextIO | None) -> None:
-    from threadpoolctl import threadpool_limits
-
-    from tps_galaxy.cli.options import OutputPath, input_files, named_paths
+def _run(parsed: argparse.Namespace, notes: TextIO | None) -> None:
+    from tps_galaxy.cli.arguments import Arguments
+    from tps_galaxy.cli.options import OutputPath
     from tps_galaxy.io.output import Outputs, all_or_nothing, is_standard_output
-    from tps_galaxy.work import show_progress, thread_count
+    from tps_galaxy.work import show_progress, using_threads
 
     bytes(31 << 20)  # Freeing one large block makes glibc keep smaller ones for reuse: fewer page faults.
-    inputs, outputs = input_files(args), named_paths(args, OutputPath)
+    args = Arguments(**vars(parsed))
+    inputs, outputs = args.input_files(), args.paths(OutputPath)
     trial = Outputs(inputs)
     for path in outputs:  # Refuse now what would be refused after the work.
         trial.stage(path)
@@ -112,7 +112,7 @@ def _run(args: argparse.Namespace, notes: TextIO | None) -> None:
         printing_to(sys.stderr if any(map(is_standard_output, outputs)) else sys.stdout),
         logging_to(notes or sys.stdout),
         show_progress(notes is None),
-        threadpool_limits(thread_count(getattr(args, "threads", None))),
+        using_threads(getattr(args, "threads", None)),
         all_or_nothing(inputs),
     ):
         args.run(args)

@@ -1,17 +1,11 @@
-"""Kinds of option that several commands share."""
+"""The kinds of option that a command may have."""
 
 import argparse
 import inspect
 import math
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
-
-from tps_galaxy.errors import InputError
-from tps_galaxy.io.genotypes.files import find_files
-from tps_galaxy.io.output import FilePath
-
-_GENOTYPE_OPTIONS = ("genotypes", "from_genomes", "references")
+from copy import copy
+from typing import Any, Self
 
 
 class InputPath(str):
@@ -38,63 +32,59 @@ def bounded(kind: type, low: float, high: float = math.inf) -> Callable[[str], A
     return parse
 
 
-class Settings:
-    """Options that are keywords of an API function, which alone holds their defaults."""
+def names(text: str) -> list[str]:
+    """The `type` of an option that takes a list in one word."""
+    return text.replace(",", " ").split()
 
-    def __init__(self, parser: argparse.ArgumentParser, function: Callable[..., Any]) -> None:
-        self._parser = parser
-        self._parameters = inspect.signature(function).parameters
-        self._names: list[str] = []
-        parser.set_defaults(setting_names=self._names)
 
-    def add(self, flag: str, **details: Any) -> None:
-        action = self._parser.add_argument(flag, **details)
-        default = self._parameters[action.dest].default
-        if default is not inspect.Parameter.empty:
-            action.default = default
-            if default not in (None, "") and not isinstance(default, bool):
-                action.help = f"{action.help} (default: %(default)s)"
-        self._names.append(action.dest)
+class OptionKinds:
+    """Adds options to a parser, and tells `Arguments` how to read them."""
 
-    def add_threads_and_seed(self) -> None:
-        self.add(
-            "--threads", type=bounded(int, 1, 1024), metavar="N", help="threads (default: all cores, up to 8)"
+    def __init__(self, parser: argparse.ArgumentParser) -> None:
+        self._parser: argparse._ActionsContainer = parser
+        self._actions: list[argparse.Action] = []
+        self._readers: dict[str, Callable[[Any], Any]] = {}
+        parser.set_defaults(readers=self._readers)
+
+    def add(self, flag: str, help: str, **details: Any) -> None:
+        self._actions.append(self._parser.add_argument(flag, help=help, **details))
+
+    def number(self, flag: str, metavar: Any, limits: tuple[Any, ...], help: str, **details: Any) -> None:
+        """`limits` are the arguments of `bounded`. Several metavars ask for as many numbers."""
+        count = len(metavar) if isinstance(metavar, tuple) else None
+        self.add(flag, help, type=bounded(*limits), metavar=metavar, nargs=count, **details)
+
+    def input(
+        self, flag: str, metavar: str, read: Callable[[Any], Any] | None, help: str, **details: Any
+    ) -> None:
+        self.add(flag, help, type=InputPath, metavar=metavar, **details)
+        if read:
+            self._readers[self._actions[-1].dest] = read
+
+    def output(self, flag: str, metavar: str, help: str) -> None:
+        kind = str if metavar in ("DIR", "PREFIX") else OutputPath
+        self.add(flag, help, type=kind, metavar=metavar, required=flag in ("--out", "--out-dir"))
+
+    def one_of(self, required: bool = True) -> Self:
+        """The options that are added to the result exclude each other."""
+        group = copy(self)
+        group._parser = self._parser.add_mutually_exclusive_group(required=required)
+        return group
+
+    def call(self, function: Callable[..., Any]) -> None:
+        """Options that are named like the API function's keywords go to it. It alone holds their defaults."""
+        parameters = inspect.signature(function).parameters
+        self.number("--threads", "N", (int, 1, 1024), "threads (default: all cores, up to 8)")
+        seed = (
+            "seed of the random choices"
+            if "seed" in parameters
+            else "no effect: this command makes no random choice"
         )
-        seed: dict[str, Any] = {"type": bounded(int, 0, 2**32 - 1), "metavar": "N"}
-        if "seed" in self._parameters:
-            self.add("--seed", help="seed of the random choices", **seed)
-        else:
-            self._parser.add_argument("--seed", help="no effect: this command makes no random choice", **seed)
-
-
-def settings_of(args: argparse.Namespace) -> dict[str, Any]:
-    """The keywords to call the API function with."""
-    return {name: getattr(args, name) for name in args.setting_names}
-
-
-def add_output(
-    parser: argparse.ArgumentParser, flag: str, metavar: str, help: str, required: bool = False
-) -> None:
-    kind = str if metavar in ("DIR", "PREFIX") else OutputPath
-    parser.add_argument(flag, type=kind, metavar=metavar, help=help, required=required)
-
-
-def add_report(parser: argparse.ArgumentParser) -> None:
-    add_output(parser, "--report", "FILE.pdf", "also write a report; as .svg or .png, its figures as images")
-
-
-def named_paths(value: object, kind: type[str]) -> list[str]:
-    """The paths of one kind, `InputPath` or `OutputPath`, in an option's value or among all options."""
-    values = [*vars(value).values()] if isinstance(value, argparse.Namespace) else value
-    if isinstance(values, list):
-        return [path for item in values for path in named_paths(item, kind)]
-    return [value] if isinstance(value, kind) else []
-
-
-def input_files(args: argparse.Namespace) -> list[FilePath]:
-    """Every file that the command may read: those named, and the other files of each genotype set."""
-    files: list[FilePath] = [*named_paths(args, InputPath)]
-    for path in named_paths([getattr(args, name, None) for name in _GENOTYPE_OPTIONS], InputPath):
-        with suppress(InputError):  # Reading the set will say what is wrong with it.
-            files += find_files(path).paths
-    return files
+        self.number("--seed", "N", (int, 0, 2**32 - 1), seed)
+        passed = [action for action in self._actions if action.dest in parameters]
+        self._parser.set_defaults(keyword_names=[action.dest for action in passed])
+        for action in passed:
+            if (default := parameters[action.dest].default) is not inspect.Parameter.empty:
+                action.default = default
+                if default not in (None, "") and not isinstance(default, bool):
+                    action.help = f"{action.help} (default: %(default)s)"

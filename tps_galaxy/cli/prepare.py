@@ -4,20 +4,11 @@ Writes PREFIX.bed, .bim, .fam, .samples.tsv and .qc.tsv, and after a merge PREFI
 Given a sample table alone, it writes PREFIX.samples.tsv.
 """
 
-import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tps_galaxy.cli.inputs.genotypes import GENOTYPES_HELP, add_snp_choice, load_markers
-from tps_galaxy.cli.inputs.tables import add_samples, load_samples
-from tps_galaxy.cli.options import (
-    InputPath,
-    Settings,
-    add_output,
-    add_report,
-    bounded,
-    settings_of,
-)
+from tps_galaxy.cli.arguments import Arguments
+from tps_galaxy.cli.shared import GENOTYPES_HELP, Options
 from tps_galaxy.errors import how_many
 from tps_galaxy.genotypes.harmonise.merge import MERGE_SNPS
 from tps_galaxy.genotypes.samples import Samples
@@ -31,66 +22,33 @@ from tps_galaxy.io.tables.write import write_table
 from tps_galaxy.preparation.prepare import prepare
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--genotypes",
-        type=InputPath,
-        nargs="+",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help=f"{GENOTYPES_HELP}; several sets are merged (under other names, give each its own --genotypes)",
+def add_options(options: Options) -> None:
+    text = f"{GENOTYPES_HELP}; several sets are merged (under other names, give each its own --genotypes)"
+    options.input("--genotypes", "FILE", None, text, nargs="+", action="append", default=[])
+    options.samples(several=True)
+    options.output("--out", "PREFIX", "the start of the names of the files to write")
+    options.report()
+    options.add("--merge-snps", "which sets' SNPs a merge keeps", choices=MERGE_SNPS)
+    options.add("--rename-repeats", "add _2 to an ID that an earlier set also has", action="store_true")
+    options.snp_choice()
+    options.input("--keep", "FILE", read_ids, "keep only the samples listed, one a line")
+    options.input("--remove", "FILE", read_ids, "leave out the samples listed")
+    options.number("--oldest-bp", "YEARS", (float, -100, 10**7), "leave out older and undated samples")
+    options.number("--youngest-bp", "YEARS", (float, -100, 10**7), "leave out younger and undated samples")
+    options.region("keep only samples from this box, in degrees")
+    options.add(
+        "--country", "keep only these; may be repeated", dest="countries", action="append", metavar="NAME"
     )
-    add_samples(parser, several=True)
-    add_output(parser, "--out", "PREFIX", "the start of the names of the files to write", required=True)
-    add_report(parser)
-    settings = Settings(parser, prepare)
-    settings.add("--merge-snps", choices=MERGE_SNPS, help="which sets' SNPs a merge keeps")
-    settings.add("--rename-repeats", action="store_true", help="add _2 to an ID that an earlier set also has")
-    add_snp_choice(parser)
-    parser.add_argument(
-        "--keep", type=InputPath, metavar="FILE", help="keep only the samples listed, one a line"
-    )
-    parser.add_argument("--remove", type=InputPath, metavar="FILE", help="leave out the samples listed")
-    years, share = bounded(float, -100, 10_000_000), bounded(float, 0, 1)
-    settings.add("--oldest-bp", type=years, metavar="YEARS", help="leave out older and undated samples")
-    settings.add("--youngest-bp", type=years, metavar="YEARS", help="leave out younger and undated samples")
-    settings.add(
-        "--region",
-        type=bounded(float, -180, 180),
-        nargs=4,
-        metavar=("SOUTH", "NORTH", "WEST", "EAST"),
-        help="keep only samples from this box, in degrees",
-    )
-    settings.add(
-        "--country",
-        dest="countries",
-        action="append",
-        metavar="NAME",
-        help="keep only these; may be repeated",
-    )
-    for things in ("sample", "SNP"):
-        settings.add(
-            f"--max-{things.lower()}-missing",
-            type=share,
-            metavar="SHARE",
-            help=f"leave out a {things} that lacks more than this share of its calls",
-        )
-    settings.add_threads_and_seed()
+    for thing in ("sample", "SNP"):
+        text = f"leave out a {thing} that lacks more than this share of its calls"
+        options.number(f"--max-{thing.lower()}-missing", "SHARE", (float, 0, 1), text)
+    options.call(prepare)
 
 
-def run(args: argparse.Namespace) -> None:
-    files = [one for paths in args.genotypes for one in find_files(paths).sets]
-    markers = load_markers(args)
-    prepared = prepare(
-        [read_set(one, markers) for one in files],
-        samples=load_samples(args) if args.samples or args.column else _packaged_samples(files),
-        markers=markers,
-        transversions_only=args.transversions_only,
-        keep=read_ids(args.keep) if args.keep else None,
-        remove=read_ids(args.remove) if args.remove else None,
-        **settings_of(args),
-    )
+def run(args: Arguments) -> None:
+    files, given = [one for paths in args.genotypes for one in find_files(paths).sets], args.keywords()
+    given["samples"] = given["samples"] or _packaged_samples(files)
+    prepared = prepare([read_set(one, given["markers"]) for one in files], **given)
     write_samples(prepared.samples, f"{args.out}.samples.tsv")
     for ending, table in (("qc", prepared.quality), ("merge", prepared.counts)):
         if table is not None:

@@ -1,58 +1,41 @@
 """Find time informative markers (TIMs): SNPs whose allele frequency changes with time."""
 
-import argparse
-
-from tps_galaxy.cli.inputs.genotypes import add_genotypes, load_genotypes
-from tps_galaxy.cli.inputs.tables import add_components, add_samples, load_components, load_samples
-from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
+from tps_galaxy.cli.arguments import Arguments
+from tps_galaxy.cli.options import names
+from tps_galaxy.cli.shared import Options
 from tps_galaxy.io.tables.genes import read_genes, write_bed
 from tps_galaxy.io.tables.write import write_table
 from tps_galaxy.markers.tims.find import CLASSES, METHODS, find_tims
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_genotypes(parser, required=True)
-    add_samples(parser, required=True)
-    add_components(parser)
-    parser.add_argument(
-        "--genes", type=InputPath, metavar="FILE", help="GTF, GFF3 or BED, to name each SNP's nearest gene"
+def add_options(options: Options) -> None:
+    options.genotypes()
+    options.samples(required=True)
+    options.components()
+    options.input("--genes", "FILE", read_genes, "GTF, GFF3 or BED, to name each SNP's nearest gene")
+    options.output("--out", "MARKERS", "every SNP, best first; --markers takes its TIMs")
+    options.output("--out-list", "TABLE", "the TIMs alone, for --markers")
+    options.output("--out-non-tims", "TABLE", "the non-TIMs alone, for --markers")
+    options.output("--out-series", "TABLE", "frequencies by time bin, of the TIMs and the plotted SNPs")
+    options.output("--out-bed", "FILE", "the TIMs' positions as BED intervals")
+    options.report()
+    options.add("--method", "test each SNP against date, or follow the TPS paper", choices=METHODS)
+    options.add("--snps", "SNPs to plot beside the best", type=names, metavar="ID,ID")
+    options.number("--fdr", "RATE", (float, 0, 1), "trend: the false discovery rate")
+    text = "a non-TIM changes by this much or less, and a published TIM by more"
+    options.number("--min-change", "F", (float, 0, 1), text)
+    years = (int, 1, 10**6)
+    options.number(
+        "--min-years", "YEARS", years, "published: how long a trend in part of the range must last"
     )
-    add_output(parser, "--out", "MARKERS", "every SNP, best first; --markers takes its TIMs", required=True)
-    add_output(parser, "--out-list", "TABLE", "the TIMs alone, for --markers")
-    add_output(parser, "--out-non-tims", "TABLE", "the non-TIMs alone, for --markers")
-    add_output(parser, "--out-series", "TABLE", "frequencies by time bin, of the TIMs and the plotted SNPs")
-    add_output(parser, "--out-bed", "FILE", "the TIMs' positions as BED intervals")
-    add_report(parser)
-    settings = Settings(parser, find_tims)
-    settings.add("--method", choices=METHODS, help="test each SNP against date, or follow the TPS paper")
-    settings.add("--snps", type=_names, metavar="ID,ID", help="SNPs to plot beside the best")
-    settings.add("--fdr", type=bounded(float, 0, 1), metavar="RATE", help="trend: the false discovery rate")
-    settings.add(
-        "--min-change",
-        type=bounded(float, 0, 1),
-        metavar="F",
-        help="a non-TIM changes by this much or less, and a published TIM by more",
-    )
-    years = {"type": bounded(int, 1, 10**6), "metavar": "YEARS"}
-    settings.add("--min-years", help="published: how long a trend in part of the range must last", **years)
-    settings.add("--bin-years", help="the width of a bin in the series", **years)
-    settings.add(
-        "--smoothing", type=bounded(int, 1, 99), metavar="BINS", help="the moving window, an odd number"
-    )
-    settings.add("--oldest-bp", help="leave out older samples", **years)
-    settings.add_threads_and_seed()
+    options.number("--bin-years", "YEARS", years, "the width of a bin in the series")
+    options.number("--smoothing", "BINS", (int, 1, 99), "the moving window, an odd number")
+    options.number("--oldest-bp", "YEARS", years, "leave out older samples")
+    options.call(find_tims)
 
 
-def run(args: argparse.Namespace) -> None:
-    genotypes, samples = load_genotypes(args), load_samples(args)
-    assert genotypes is not None and samples is not None
-    found = find_tims(
-        genotypes,
-        samples=samples,
-        components=load_components(args),
-        genes=read_genes(args.genes) if args.genes else None,
-        **settings_of(args),
-    )
+def run(args: Arguments) -> None:
+    found = find_tims(**args.keywords())
     write_table(found.table, args.out)
     counts = found.table["class"].value_counts()
     print(f"{len(found.table):,} SNPs: " + ", ".join(f"{counts.get(name, 0):,} {name}" for name in CLASSES))
@@ -68,7 +51,3 @@ def run(args: argparse.Namespace) -> None:
         from tps_galaxy.reports.markers.tims import write_tims_report
 
         write_tims_report(found, args.report)
-
-
-def _names(text: str) -> list[str]:
-    return text.replace(",", " ").split()

@@ -1,13 +1,12 @@
 """Building temporal components from dated genomes."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.ancestry.fitting.sweep import sweep_ancestry
+from tps_galaxy.ancestry.fitting.fit import sweep_ancestry
 from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.components.candidates import Candidates
 from tps_galaxy.components.cohort import choose_cohort, choose_snps, usable_samples
@@ -15,19 +14,18 @@ from tps_galaxy.components.periods import component_periods, oldest_first
 from tps_galaxy.components.refinement import of_local_ancestry, refine
 from tps_galaxy.components.scores import dating_errors
 from tps_galaxy.components.selection import Choice, Groups, select_by_hand, select_temporal
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, log
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise.target import usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components, Profiles
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import site_groups
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import threaded
 
 LARGEST_K = 30
 LARGEST_COHORT = 2000
-# Candidates are only compared, and the chosen ones refitted, so their fits may stop early.
+# The fits of a sweep may stop early. One K alone is fitted fully, which lets surplus components shrink.
 _LOOSENESS = 4000
 
 
@@ -48,6 +46,7 @@ class TemporalComponents:
     profiles: Profiles
 
 
+@threaded
 def build_components(
     genotypes: Genotypes,
     *,
@@ -99,22 +98,20 @@ def build_components(
     cohort, larger = thinned.take(samples=members).load(), thinned.take(samples=scored).load()
     largest = max(2, min(cohort.n_samples // 2, cohort.n_snps))
     ks = sorted({min(count, largest) for count in range(k_min, k_max + 1)})
-    fits = sweep_ancestry(cohort, ks=ks, engine=engine, looseness=_LOOSENESS, seed=seed, threads=threads)
+    fits = sweep_ancestry(cohort, ks=ks, engine=engine, looseness=_LOOSENESS if len(ks) > 1 else 1, seed=seed)
     swept = Candidates.of(fits, cohort=samples.take(members), sites=sites[members])
 
     def errors_of(groups: Groups) -> Floats:
-        return dating_errors(
-            swept.project(larger, groups, threads).shares, dates=dates[scored], sites=sites[scored]
-        )
+        return dating_errors(swept.project(larger, groups).shares, dates=dates[scored], sites=sites[scored])
 
     choice = (
         select_by_hand(swept, keep)
         if keep
         else select_temporal(swept, min_score=min_score, errors_of=errors_of)
     )
-    local = of_local_ancestry(thinned, swept=swept, choice=choice, threads=threads)
-    rough = swept.project(thinned, choice.groups, threads)
-    components, profiles = refine(genotypes, profiles=rough, left_out=local, threads=threads)
+    local = of_local_ancestry(thinned, swept=swept, choice=choice)
+    rough = swept.project(thinned, choice.groups)
+    components, profiles = refine(genotypes, profiles=rough, left_out=local)
     order = oldest_first(profiles.shares, dates)
     oldest, youngest = component_periods(profiles.shares[:, order], dates).round().astype(int).T
     log.info(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.ancestry.fitting.search import AncestryFit
-from tps_galaxy.ancestry.projection import project
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.components.periods import component_periods, oldest_first, time_curves
 from tps_galaxy.components.scores import Scores, score_components
@@ -62,11 +62,11 @@ class Candidates:
             [np.average(frequencies[:, group], axis=1, weights=weights[list(group)]) for group in groups]
         )
 
-    def project(self, genotypes: Genotypes, groups: Sequence[Group], threads: int | None) -> Profiles:
+    def project(self, genotypes: Genotypes, groups: Sequence[Group]) -> Profiles:
         """Shares of the groups, named T1, T2, ..., for genotypes at the sweep's SNPs."""
         names = tuple(f"T{number + 1}" for number in range(len(groups)))
         components = Components(genotypes.variants, names, self.merged(groups))
-        return project(genotypes, components=components, checks=False, threads=threads)
+        return project_matched(genotypes, components)
 
     def directions(self, groups: Sequence[Group]) -> Floats:
         """How each group's frequencies differ from the cohort's, scaled to length 1."""

@@ -1,17 +1,13 @@
 """The samples and SNPs that the sweep over K runs on."""
 
-import logging
-
 import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Ints
-from tps_galaxy.errors import InputError, how_many
+from tps_galaxy.errors import InputError, how_many, log
 from tps_galaxy.genotypes.centring import pooled_frequencies
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.samples import Samples
-
-log = logging.getLogger(__name__)
 
 _BIN_YEARS = 500
 _LEAST_SAMPLES = 4

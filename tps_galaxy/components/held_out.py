@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from tps_galaxy.ancestry.fitting.frequencies import estimate_frequencies, frequencies_by_fold
-from tps_galaxy.ancestry.projection import project
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Bools, Floats, Ints
 from tps_galaxy.components.membership import find_membership
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -26,7 +26,6 @@ def components_without(
     components: Components,
     folds: Ints,
     shares: Floats | None = None,
-    threads: int | None = None,
 ) -> Iterator[Components]:
     """Yield, for each fold from 0 on, the components as they would be without that fold's samples.
 
@@ -37,7 +36,7 @@ def components_without(
     """
     genotypes = genotypes.load()
     if shares is None:
-        shares = project(genotypes, components=components, checks=False, threads=threads).shares
+        shares = project_matched(genotypes, components).shares
     membership = find_membership(genotypes, frequencies=components.frequencies, shares=shares, folds=folds)
     if not membership.part.any():
         yield from [components] * (folds.max() + 1)
@@ -47,9 +46,9 @@ def components_without(
         estimate, own = components, shares
         for refit in range(1 + _REFITS):
             if refit:
-                own = project(genotypes, components=estimate, checks=False, threads=threads).shares
+                own = project_matched(genotypes, estimate).shares
             known = np.where(samples[:, None], own, np.nan)
-            found = estimate_frequencies(genotypes, known, start=estimate.frequencies, threads=threads)
+            found = estimate_frequencies(genotypes, known, start=estimate.frequencies)
             estimate = replace(components, frequencies=found)
         return estimate.frequencies
 
@@ -59,9 +58,7 @@ def components_without(
         )
     else:
         known = np.where(membership.fitted[:, None], shares, np.nan)
-        from_all, *without = frequencies_by_fold(
-            genotypes, known, folds=folds, start=components.frequencies, threads=threads
-        )
+        from_all, *without = frequencies_by_fold(genotypes, known, folds=folds, start=components.frequencies)
     for frequencies in without:
         shifted = components.frequencies + membership.part * (frequencies - from_all)
         yield replace(components, frequencies=np.clip(shifted, 0, 1))

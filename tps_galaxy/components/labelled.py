@@ -1,17 +1,13 @@
 """Components from labelled synthetic genomes, the form in which the TPS authors publish theirs."""
 
-import logging
-
 import pandas as pd
 
 from tps_galaxy.arrays import Strings
-from tps_galaxy.errors import InputError, examples, how_many
+from tps_galaxy.errors import InputError, examples, how_many, log
 from tps_galaxy.genotypes.counts import allele_counts, count_calls
 from tps_galaxy.genotypes.harmonise.target import usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components
-
-log = logging.getLogger(__name__)
 
 _MOST_LABELS = 100
 

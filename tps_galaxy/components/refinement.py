@@ -1,19 +1,15 @@
 """From chosen candidates, fitted to a cohort at some SNPs, to frequencies from all samples at all SNPs."""
 
-import logging
-
 import numpy as np
 
 from tps_galaxy.ancestry.fitting.frequencies import estimate_frequencies
-from tps_galaxy.ancestry.projection import project
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Bools
 from tps_galaxy.components.candidates import Candidates
 from tps_galaxy.components.selection import Choice
-from tps_galaxy.errors import how_many
+from tps_galaxy.errors import how_many, log
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components, Profiles
-
-log = logging.getLogger(__name__)
 
 # More rounds would lead back to a plain fit, geographic components and all.
 _ROUNDS = 2
@@ -21,7 +17,7 @@ _CLEARLY_GEOGRAPHIC_R2 = 0.4
 _LOCAL_SHARE = 0.75
 
 
-def of_local_ancestry(thinned: Genotypes, *, swept: Candidates, choice: Choice, threads: int | None) -> Bools:
+def of_local_ancestry(thinned: Genotypes, *, swept: Candidates, choice: Choice) -> Bools:
     """The samples, half at most, that belong to geographic candidates in the fit that shows most of those.
 
     They would draw the nearest temporal component toward their own frequencies.
@@ -32,7 +28,7 @@ def of_local_ancestry(thinned: Genotypes, *, swept: Candidates, choice: Choice, 
         return np.zeros(thinned.n_samples, dtype=bool)
     k = np.bincount(swept.ks, geographic * swept.scores.place * swept.shares.mean(axis=0)).argmax()
     fit = np.flatnonzero(swept.ks == k)
-    profiles = swept.project(thinned, [(number,) for number in fit.tolist()], threads)
+    profiles = swept.project(thinned, [(number,) for number in fit.tolist()])
     shares = np.nan_to_num(profiles.shares) @ geographic[fit]
     local = shares > max(_LOCAL_SHARE, np.median(shares))
     if local.any():
@@ -40,14 +36,12 @@ def of_local_ancestry(thinned: Genotypes, *, swept: Candidates, choice: Choice, 
     return local
 
 
-def refine(
-    genotypes: Genotypes, *, profiles: Profiles, left_out: Bools, threads: int | None
-) -> tuple[Components, Profiles]:
+def refine(genotypes: Genotypes, *, profiles: Profiles, left_out: Bools) -> tuple[Components, Profiles]:
     """Estimate frequencies from shares and shares from frequencies, in turn."""
     frequencies = None
     for _ in range(_ROUNDS):
         shares = np.where(left_out[:, None], np.nan, profiles.shares)
-        frequencies = estimate_frequencies(genotypes, shares, start=frequencies, threads=threads)
+        frequencies = estimate_frequencies(genotypes, shares, start=frequencies)
         components = Components(genotypes.variants, profiles.names, frequencies)
-        profiles = project(genotypes, components=components, checks=False, threads=threads)
+        profiles = project_matched(genotypes, components)
     return components, profiles

@@ -1,6 +1,5 @@
 """Dating samples against a panel."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,19 +10,18 @@ from tps_galaxy.chronology.distribution import DateDistribution
 from tps_galaxy.dating.panel import Model, Panel
 from tps_galaxy.dating.queries import queries_from_genotypes, queries_from_profiles
 from tps_galaxy.dating.table import Dates, date_batch
-from tps_galaxy.errors import InputError, require_choice
+from tps_galaxy.errors import InputError, log, require_choice
 from tps_galaxy.genotypes.harmonise.target import hardly_overlap, harmonise
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Profiles
 from tps_galaxy.genotypes.samples import Samples
-from tps_galaxy.work import even_chunks, parallel_map, thread_count
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import even_chunks, parallel_map, thread_count, threaded
 
 METHODS = ("ensemble", "published")
 _BATCH_CALLS, _BATCH_PAIRS, _BATCH_SAMPLES = 1 << 27, 1 << 22, 512
 
 
+@threaded
 def date_samples(
     panel: Panel,
     *,
@@ -78,9 +76,7 @@ def date_samples(
         queries, listed = replace(queries, shared_snps=shared_snps), samples is not None
         return date_batch(queries, facts.take(rows), panel, method=method, prior_range=bounds, listed=listed)
 
-    batches = list(
-        parallel_map(date_rows, _batches(len(facts), model, threads), threads=threads, label="Dating")
-    )
+    batches = list(parallel_map(date_rows, _batches(len(facts), model), label="Dating"))
     return Dates(
         table=pd.concat([batch.table for batch in batches], ignore_index=True),
         distribution=DateDistribution.concatenate([batch.distribution for batch in batches]),
@@ -104,11 +100,11 @@ def _facts(samples: Samples | None, given: Genotypes | Profiles, allow_unlisted:
     return Samples(pd.DataFrame({"id": given.ids}))
 
 
-def _batches(samples: int, model: Model, threads: int | None) -> list[slice]:
+def _batches(samples: int, model: Model) -> list[slice]:
     """As large as memory allows, and about as many for each thread."""
     snps = 1 if model.genotypes is None else len(model.genotypes.components.variants)
     most = min(_BATCH_SAMPLES, _BATCH_CALLS // snps, _BATCH_PAIRS // len(model.references))
-    return even_chunks(samples, most, multiple=32, workers=thread_count(threads))
+    return even_chunks(samples, most, multiple=32, workers=thread_count())
 
 
 def _matched_genotypes(genotypes: Genotypes, panel: Panel) -> tuple[Genotypes, int | None]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tps_galaxy.ancestry.misfit import Misfits
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Bools, Floats, Ints
 from tps_galaxy.dating.checks.novelty import nearest_references, profile_distances
 from tps_galaxy.dating.estimator.date_estimator import DateEstimator
-from tps_galaxy.dating.features.profiles import profile_features, project_matched
+from tps_galaxy.dating.features.profiles import profile_features
 from tps_galaxy.dating.panel import GenotypeModel, Model
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -54,7 +55,7 @@ def queries_from_genotypes(
 ) -> Queries:
     """`batch` is harmonised to the panel's SNPs. Its status rests on its profiles, as by the other route."""
     batch, scores = batch.load(), genetic.scores
-    profiles = project_matched(batch, genetic.components, checks=True, threads=1)
+    profiles = project_matched(batch, genetic.components, checks=True)
     who = genetic.sketch.recognise(batch.take(snps=genetic.sketch.snps).packed(), namesakes=namesakes)
     queries = _from_profiles(profiles, model, who)
     features, covered = scores.scorer.score(batch)

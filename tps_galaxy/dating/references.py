@@ -1,6 +1,5 @@
 """The samples that a panel learns from: which they are, and how much each counts."""
 
-import logging
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -10,11 +9,9 @@ import pandas as pd
 from tps_galaxy.arrays import Bools, Floats, Ints, Strings
 from tps_galaxy.chronology.distribution import OLDEST_BP
 from tps_galaxy.dating.estimator.weights import site_weights
-from tps_galaxy.errors import InputError, examples, how_many
+from tps_galaxy.errors import InputError, examples, how_many, log
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import assign_folds, site_groups, to_cartesian
-
-log = logging.getLogger(__name__)
 
 LEAST_REFERENCES, LEAST_SITES, LEAST_YEARS = 30, 20, 200
 MOST_REFERENCES = 50_000

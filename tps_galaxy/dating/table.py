@@ -16,12 +16,9 @@ from tps_galaxy.dating.panel import Model, Panel
 from tps_galaxy.dating.published.lookup import published_dates
 from tps_galaxy.dating.queries import Queries
 from tps_galaxy.dating.references import References
-from tps_galaxy.dating.wording import NO_SKILL, Reasons, calendar_year
+from tps_galaxy.dating.wording import NO_SKILL, QUANTILES, Reasons, date_columns, whole
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.io.tables.profiles import FEWEST_SNPS
-
-# The median, and the ends of the 95% and 68% intervals.
-_QUANTILES = (0.5, 0.025, 0.975, 0.16, 0.84)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,17 +68,17 @@ def date_batch(
     tested, runs = distribution if prior_range is None else default * likelihood, {}
     if prior_range is not None:
         below = tested.cdf(np.array([prior_range], dtype=float))
-        outside = (below[:, 1] < _QUANTILES[1]) | (below[:, 0] > _QUANTILES[2])
+        outside = (below[:, 1] < QUANTILES[1]) | (below[:, 0] > QUANTILES[2])
         reasons.add(
             outside, "Its genome speaks against the stated range: without that, its interval lies outside it"
         )
     if method == "published" and model.published is not None:
         known_shares = np.where(queries.snps[:, None] >= FEWEST_SNPS, queries.shares, np.nan)
-        found = published_dates(model.published.model, known_shares, threads=1)
+        found = published_dates(model.published.model, known_shares)
         distribution = genome_only = model.published.distribution(
             found.date, queries.effective_snps, model.references
         )
-        ends = distribution.quantiles(_QUANTILES)
+        ends = distribution.quantiles(QUANTILES)
         ends[:, 0], ends[:, 1::2] = found.date, np.minimum(ends[:, 1::2], found.date[:, None])
         ends[:, 2::2] = np.maximum(ends[:, 2::2], found.date[:, None])
         alone = ends
@@ -90,36 +87,29 @@ def date_batch(
         own = np.where((ok & (queries.itself < 0))[:, None], distribution.on(tested.edges).mass, tested.mass)
         tested = DateDistribution(tested.edges, own)
     else:
-        ends, alone = distribution.quantiles(_QUANTILES), genome_only.quantiles(_QUANTILES[:3])
+        ends, alone = distribution.quantiles(QUANTILES), genome_only.quantiles(QUANTILES[:3])
     reasons.add(ok & (not estimator.has_skill), NO_SKILL)
     open_end = _open_ends(ends[:, 1:3], model.references, method, reasons)
     _explain_references(queries, model.references, method, reasons)
     conflict_p, conflict = check_stated_dates(facts, tested, estimator, reasons)
 
-    years = [[calendar_year(date) for date in row] for row in ends[:, :3].tolist()]
     profiled = queries.snps >= model.least_snps
     nearest = ["; ".join(ids) for ids in model.references.ids[queries.neighbours[:, :3]]]
     table = {
         "id": facts.ids,
         "status": status,
-        "date_bp": _whole(ends[:, 0]),
-        "min_95_bp": _whole(ends[:, 1]),
-        "max_95_bp": _whole(ends[:, 2]),
-        "calendar_95": [f"{older} to {younger}" if older else "" for _, younger, older in years],
-        "calendar_date": [middle for middle, _, _ in years],
-        "min_68_bp": _whole(ends[:, 3]),
-        "max_68_bp": _whole(ends[:, 4]),
+        **date_columns(ends),
         "open_end": open_end,
-        "genome_only_bp": _whole(alone[:, 0]),
-        "genome_only_min_95_bp": _whole(alone[:, 1]),
-        "genome_only_max_95_bp": _whole(alone[:, 2]),
+        "genome_only_bp": whole(alone[:, 0]),
+        "genome_only_min_95_bp": whole(alone[:, 1]),
+        "genome_only_max_95_bp": whole(alone[:, 2]),
         "place_used": np.where(placed, "yes", "no"),
-        "snps_used": _whole(queries.snps),
-        "ploidy": _whole(np.where((queries.ploidy > 0) & (queries.snps > 0), queries.ploidy, np.nan)),
-        "stated_date_bp": _whole(facts.numbers("date_bp")),
+        "snps_used": whole(queries.snps),
+        "ploidy": whole(np.where((queries.ploidy > 0) & (queries.snps > 0), queries.ploidy, np.nan)),
+        "stated_date_bp": whole(facts.numbers("date_bp")),
         "conflict_p": conflict_p,
         "conflict": conflict,
-        **{name: _whole(values) for name, values in runs.items()},
+        **{name: whole(values) for name, values in runs.items()},
         "method": method,
         "assumed_range_bp": f"{abs(distribution.edges[0]):.0f} to {distribution.edges[-1]:.0f}",
         "same_as_reference": np.where(queries.itself >= 0, model.references.ids[queries.itself], ""),
@@ -143,11 +133,6 @@ def _likelihoods(queries: Queries, places: Floats, dated: Bools, placed: Bools) 
     )
     masses[:, dated] = [each.mass for each in found]
     return [DateDistribution(EDGES, mass) for mass in masses]
-
-
-def _whole(values: Floats) -> pd.arrays.IntegerArray:
-    known = np.isfinite(values)
-    return pd.arrays.IntegerArray(np.rint(np.where(known, values, 0)).astype(np.int64), ~known)
 
 
 def _usable_places(places: Floats, wanted: Bools, queries: Queries, model: Model, reasons: Reasons) -> Bools:
@@ -177,8 +162,6 @@ def _open_ends(intervals: Floats, references: References, method: str, reasons: 
 def _explain_references(queries: Queries, references: References, method: str, reasons: Reasons) -> None:
     so = "so its site was held out" if method == "ensemble" else "and the published method learned from it"
     known = queries.itself >= 0
-    reasons.add(
-        known, [f"It is the panel's reference {name}, {so}" for name in references.ids[queries.itself]]
-    )
+    reasons.add(known, "It is the panel's reference {}, " + so, references.ids[queries.itself])
     named = ~known & (queries.without_sites >= 0) & (method == "ensemble")
     reasons.add(named, "It has the ID of a reference, so the site of that reference was held out")

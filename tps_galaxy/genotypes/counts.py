@@ -44,7 +44,7 @@ class AlleleCounts(NamedTuple):
     total: Ints
 
 
-def count_calls(genotypes: Genotypes, *, threads: int | None = 1) -> SampleCounts:
+def count_calls(genotypes: Genotypes) -> SampleCounts:
     """Count each sample's calls, and its heterozygous calls, in one pass."""
 
     def count(snps: slice) -> Ints:
@@ -52,24 +52,20 @@ def count_calls(genotypes: Genotypes, *, threads: int | None = 1) -> SampleCount
         kinds = (missing_bits, heterozygous_bits)
         return np.stack([sample_totals(bits(packed), genotypes.n_samples) for bits in kinds])
 
-    blocks = parallel_map(count, snp_chunks(genotypes.n_snps, genotypes.n_samples), threads=threads)
+    blocks = parallel_map(count, snp_chunks(genotypes.n_snps, genotypes.n_samples))
     missing, heterozygous = sum(blocks, np.zeros((2, genotypes.n_samples), dtype=np.int64))
     return SampleCounts(genotypes.n_snps - missing, heterozygous)
 
 
-def allele_counts(
-    genotypes: Genotypes, groups: Ints, ploidy: Ints, *, threads: int | None = 1
-) -> AlleleCounts:
+def allele_counts(genotypes: Genotypes, groups: Ints, ploidy: Ints) -> AlleleCounts:
     """Count alleles by SNP and group. Groups are numbered from 0; a sample in group -1 is left out.
 
     A sample of ploidy 1 gives one allele at each SNP, and none at a stray heterozygous call.
     """
-    return AlleleCounts(*group_totals(genotypes, groups, ploidy, [COUNTED, TOTAL], threads=threads))
+    return AlleleCounts(*group_totals(genotypes, groups, ploidy, [COUNTED, TOTAL]))
 
 
-def group_totals(
-    genotypes: Genotypes, groups: Ints, ploidy: Ints, values: ArrayLike, *, threads: int | None
-) -> Ints:
+def group_totals(genotypes: Genotypes, groups: Ints, ploidy: Ints, values: ArrayLike) -> Ints:
     """Sum the calls' values by SNP and group, for each of several tables laid out like `COUNTED`.
 
     The result has shape (tables, SNPs, groups).
@@ -93,11 +89,5 @@ def group_totals(
             )
             totals[:, group, snps] += table @ [both, highs - both, len(members) - lows - highs + both]
 
-    list(parallel_map(count, snp_chunks(genotypes.n_snps, genotypes.n_samples), threads=threads))
+    list(parallel_map(count, snp_chunks(genotypes.n_snps, genotypes.n_samples)))
     return totals.transpose(0, 2, 1)
-
-
-def calls_per_snp(genotypes: Genotypes) -> Ints:
-    """How many samples have a call at each SNP."""
-    one_group = np.zeros(genotypes.n_samples, dtype=int)
-    return allele_counts(genotypes, one_group, np.full_like(one_group, 2)).total[:, 0] // 2

@@ -1,15 +1,12 @@
 """What is known about each sample: its date, place and kin."""
 
-import logging
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Bools, Floats, Ints, Selection, Strings
-from tps_galaxy.errors import InputError, examples, how_many, require_unique
-
-log = logging.getLogger(__name__)
+from tps_galaxy.errors import InputError, examples, how_many, log, require_unique
 
 NUMBER_COLUMNS = (
     *("date_bp", "date_sd", "lat", "lon", "date_min_bp", "date_max_bp"),
@@ -82,6 +79,12 @@ class Samples:
     def directly_dated(self) -> Bools:
         """The soundly dated rows with a date of their own. A date without a stated method counts."""
         return self.soundly_dated & np.isin(self.text("dating_method"), ("direct", ""))
+
+    @property
+    def have_dated_site_mates(self) -> Bools:
+        """By the name of the site alone."""
+        dated = (self.table["date_bp"] > 0) & (self.table["site"] != "")
+        return (dated.groupby(self.table["site"]).transform("sum") > dated).to_numpy()
 
     @property
     def simulated(self) -> bool:

@@ -33,19 +33,28 @@ def site_groups(samples: Samples) -> Ints:
         tried = np.flatnonzero(reach > step)
         near = tried[np.linalg.norm(points[tried + step] - points[tried], axis=1) <= SAME_SITE_KM]
         links.append(np.column_stack([rows[near], rows[near + step]]))
-    return _connected(len(samples), links)
+    return connected(len(samples), links)
 
 
 def label_groups(samples: Samples, columns: Iterable[str]) -> Ints:
     """Number the connected groups that share a value in any of the columns. Empty cells join nothing."""
-    return _connected(len(samples), [_same_label(samples.text(column)) for column in columns])
+    return connected(len(samples), [_same_label(samples.text(column)) for column in columns])
 
 
 def linked_groups(keys: Sequence[Iterable[Hashable]]) -> Ints:
     """Number the connected groups of rows that have a key in common. Empty keys join nothing."""
     first_row: dict[Hashable, int] = {}
     links = [(row, first_row.setdefault(key, row)) for row, own in enumerate(keys) for key in own if key]
-    return _connected(len(keys), [np.array(links, dtype=int).reshape(-1, 2)])
+    return connected(len(keys), [np.array(links, dtype=int).reshape(-1, 2)])
+
+
+def group_labels(groups: Ints, stated: Iterable[str], derived: Iterable[str]) -> list[str]:
+    """For each row, the first stated label of its group in alphabetical order, else the first derived one."""
+    label_of: dict[int, str] = {}
+    for labels in (stated, derived):
+        for label, group in sorted({pair for pair in zip(labels, groups.tolist(), strict=True) if pair[0]}):
+            label_of.setdefault(group, label)
+    return [label_of.get(group, "") for group in groups.tolist()]
 
 
 def assign_folds(groups: Ints, folds: int, *, seed: int) -> Ints:
@@ -64,8 +73,8 @@ def _same_label(labels: Strings) -> Ints:
     return np.column_stack([labelled, labelled[np.unique(codes, return_index=True)[1][codes]]])
 
 
-def _connected(count: int, links: list[Ints]) -> Ints:
-    """Union-find on whole arrays. SciPy has this, but is too slow to import for reading a table."""
+def connected(count: int, links: list[Ints]) -> Ints:
+    """Number the groups that these pairs join, by union-find. SciPy has this, but is too slow to import."""
     ends = np.concatenate(links).T
     root = np.arange(count)
     while (root[ends[0]] != root[ends[1]]).any():

@@ -1,7 +1,6 @@
 """Downloads that wait when the server asks, resume where they broke off, and are checked against a hash."""
 
 import hashlib
-import logging
 import re
 import shutil
 from collections.abc import Iterator, Mapping
@@ -12,12 +11,10 @@ from typing import BinaryIO
 import requests
 import urllib3
 
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, log
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.version import __version__
 from tps_galaxy.work import track
-
-log = logging.getLogger(__name__)
 
 HASH_NAMES = {
     "md5": "MD5",

@@ -61,9 +61,7 @@ class CentredCalls:
         return joint / np.sqrt(scale + 1e-30), total(self.called, partners.called)
 
 
-def compare_all(
-    genotypes: Genotypes, centres: Floats, *, threads: int | None
-) -> Iterator[tuple[slice, slice, Floats, Floats]]:
+def compare_all(genotypes: Genotypes, centres: Floats) -> Iterator[tuple[slice, slice, Floats, Floats]]:
     """Yield all pairs in tiles: rows, columns, c_ij and the count of shared SNPs. No tile is mirrored."""
     tiles = list(combinations_with_replacement(chunks(genotypes.n_samples, _TILE_SAMPLES), 2))
     label = "Comparing samples"
@@ -72,7 +70,7 @@ def compare_all(
         second = first if rows == columns else genotypes.take(samples=columns)
         products, shared = np.zeros((2, first.n_samples, second.n_samples), dtype=np.float32)
         compare, runs = partial(_compare, first, second, centres), chunks(genotypes.n_snps, _TILE_SNPS)
-        for more_products, more_shared in parallel_map(compare, runs, threads=threads, label=label):
+        for more_products, more_shared in parallel_map(compare, runs, label=label):
             products += more_products
             shared += more_shared
         if rows == columns:

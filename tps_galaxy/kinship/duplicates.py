@@ -35,9 +35,7 @@ class Duplicates:
     likely: Bools
 
 
-def find_duplicates(
-    genotypes: Genotypes, *, heterozygosity: Floats, threads: int | None = None
-) -> Duplicates:
+def find_duplicates(genotypes: Genotypes, *, heterozygosity: Floats) -> Duplicates:
     """Compare all pairs, a tile at a time, on evenly spread SNPs: fewer, the more samples there are."""
     samples = genotypes.n_samples
     wanted = int(np.clip(_COMPARISONS / samples**2, *_SNP_RANGE))
@@ -46,7 +44,7 @@ def find_duplicates(
 
     # For each sample's nearest: an upper bound of the mismatch, the mismatch, and who it is.
     nearest: Floats = np.full((3, samples, _NEIGHBOURS), np.inf, dtype=np.float32)
-    for rows, columns, agreement, shared in compare_all(genotypes.take(snps=spread), halves, threads=threads):
+    for rows, columns, agreement, shared in compare_all(genotypes.take(snps=spread), halves):
         mismatch, count = (1 - agreement) / 2, np.maximum(shared, 1)
         bound = mismatch + 3 * np.sqrt((mismatch * (1 - mismatch) + 3 / count) / count)
         bound[(shared < _FEWEST_SHARED_CALLS) | (np.r_[rows][:, None] == np.r_[columns])] = np.inf

@@ -1,17 +1,14 @@
 """From pairs of relatives to families."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Strings
-from tps_galaxy.errors import examples, how_many
+from tps_galaxy.errors import examples, how_many, log
 from tps_galaxy.genotypes.samples import Samples
-from tps_galaxy.genotypes.sites import linked_groups
-
-log = logging.getLogger(__name__)
+from tps_galaxy.genotypes.sites import group_labels, linked_groups
 
 DEGREES = ("identical", "first", "second", "third")
 
@@ -38,8 +35,4 @@ def join_labels(ids: Strings, labels: Strings, pairs: pd.DataFrame, prefix: str 
     own = [(name, label and (label,)) for name, label in zip(ids, labels, strict=True)]
     groups = linked_groups([*own, *zip(pairs["id1"], pairs["id2"], strict=True)])[: len(ids)]
     derived = np.where(np.bincount(groups)[groups] > 1, prefix + ids, "")
-    ranked = sorted(
-        zip(labels == "", np.where(labels == "", derived, labels), groups, strict=True), reverse=True
-    )
-    label_of = {group: label for _, label, group in ranked}
-    return np.array([label_of[group] for group in groups], dtype=object)
+    return np.array(group_labels(groups, labels, derived), dtype=object)

@@ -46,7 +46,7 @@ def _cells(matrix: Floats, rows: Ints, columns: Ints) -> Floats:
     )
 
 
-def measure_mismatches(genotypes: Genotypes, *, threads: int | None) -> Mismatches:
+def measure_mismatches(genotypes: Genotypes) -> Mismatches:
     """Compare all pairs, about the file's allele frequencies if it has calls enough to give them."""
     frequencies, called = pooled_frequencies(genotypes)
     pairs, variance = called * (called - 1.0), frequencies * (1 - frequencies)
@@ -61,7 +61,7 @@ def measure_mismatches(genotypes: Genotypes, *, threads: int | None) -> Mismatch
 
     size = (genotypes.n_samples,) * 2
     products, shared = np.empty(size, dtype=np.float16), np.empty(size, dtype=np.float32)
-    for rows, columns, product, count in compare_all(genotypes, centres, threads=threads):
+    for rows, columns, product, count in compare_all(genotypes, centres):
         products[rows, columns], shared[rows, columns] = product, count
         if rows != columns:
             products[columns, rows], shared[columns, rows] = product.T, count.T

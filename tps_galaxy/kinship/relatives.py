@@ -1,22 +1,18 @@
 """Degrees of kinship for all pairs of a file."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from tps_galaxy.arrays import Bools, Floats, Ints
-from tps_galaxy.errors import InputError, how_many
+from tps_galaxy.errors import InputError, how_many, log
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.kinship.baseline import FEWEST_FOR_BASELINE, Baseline, fit_baseline
 from tps_galaxy.kinship.families import DEGREES, join_labels
 from tps_galaxy.kinship.mismatch import measure_mismatches
-from tps_galaxy.work import chunks
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import chunks, threaded
 
 MOST_SAMPLES = 40_000
 FEWEST_SNPS = 1_000
@@ -50,7 +46,7 @@ class Relatives:
         return f"{how_many(sum(self.counts.values()), 'pair')}: {outcomes}"
 
 
-@threadpool_limits.wrap(limits=1)
+@threaded
 def find_relatives(
     genotypes: Genotypes, *, samples: Samples | None = None, threads: int | None = None
 ) -> Relatives:
@@ -73,7 +69,7 @@ def find_relatives(
         raise InputError(f"{source}: has no SNPs on the autosomes")
     blank = np.full(count, "", dtype=object)
     sites = blank if samples is None else samples.for_ids(ids, source).text("site")
-    baseline = fit_baseline(measure_mismatches(autosomes, threads=threads), sites)
+    baseline = fit_baseline(measure_mismatches(autosomes), sites)
     if count < _FEW_SAMPLES and (count >= FEWEST_FOR_BASELINE or baseline.mismatches.counts.ploidy.max() < 2):
         kind = "a baseline" if count < FEWEST_FOR_BASELINE else "a sure baseline, so kin may be missed"
         log.info(f"{source}: {count} samples are too few for {kind}. Add unrelated people of like ancestry")

@@ -14,16 +14,14 @@ _MOST_SNPS_PER_BLOCK = 2048
 _SAMPLES_AT_ONCE = 256
 
 
-def map_snps(
-    function: Callable[[Bytes], Floats], genotypes: Genotypes, threads: int | None, label: str = ""
-) -> Floats:
+def map_snps(function: Callable[[Bytes], Floats], genotypes: Genotypes, label: str = "") -> Floats:
     """Apply a function to runs of SNPs, packed with one row per sample. Its results have a column per SNP."""
 
     def apply(snps: slice) -> Floats:
         return function(transpose(genotypes.packed(snps))[: genotypes.n_samples])[:, : snps.stop - snps.start]
 
     size = int(np.clip(_CALLS_PER_BLOCK // genotypes.n_samples // 64 * 64, 64, _MOST_SNPS_PER_BLOCK))
-    return np.hstack(list(parallel_map(apply, chunks(genotypes.n_snps, size), threads=threads, label=label)))
+    return np.hstack(list(parallel_map(apply, chunks(genotypes.n_snps, size), label=label)))
 
 
 class GroupSums:

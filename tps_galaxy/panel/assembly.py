@@ -45,9 +45,7 @@ class Training:
     genotypes: GenotypeTraining | None
 
 
-def assemble_panel(
-    training: Training, published: PublishedMethod | None, origin: dict[str, Any], *, threads: int | None
-) -> Panel:
+def assemble_panel(training: Training, published: PublishedMethod | None, origin: dict[str, Any]) -> Panel:
     """`origin` is the part of the manifest that says how the panel was made."""
     references, shares, seed = training.references, training.profiles, origin["seed"]
     limits = DistanceLimits.fit(shares, references)
@@ -74,12 +72,14 @@ def assemble_panel(
         least = max(least, limits.snps[-1] / THINNING)
     else:
         routes.append(thin_scores(training.genotypes.scores, seed))
-    estimators = list(parallel_map(fit, routes, threads=threads))
+    estimators = list(parallel_map(fit, routes))
     profiles = ProfileModel(
         training.names, training.components_id, shares.features[0], training.projected, limits, estimators[0]
     )
-    genetic = training.genotypes and GenotypeModel(**vars(training.genotypes), estimator=estimators[-1])
-    genome_only, with_place = _held_out_dates(estimators[-1], routes[-1], references, threads)
+    genetic = (
+        GenotypeModel(**vars(training.genotypes), estimator=estimators[-1]) if training.genotypes else None
+    )
+    genome_only, with_place = _held_out_dates(estimators[-1], routes[-1], references)
     model = Model(references, least, measure_reach(references), with_place, profiles, genetic, published)
     manifest = {
         **origin,
@@ -91,9 +91,7 @@ def assemble_panel(
     return Panel(model, manifest)
 
 
-def _held_out_dates(
-    estimator: DateEstimator, versions: ThinnedFeatures, references: References, threads: int | None
-) -> Floats:
+def _held_out_dates(estimator: DateEstimator, versions: ThinnedFeatures, references: References) -> Floats:
     """Each one's 95% interval about its median, without and with its place: shape (2, references, 3)."""
 
     def date(rows: slice) -> Floats:
@@ -105,5 +103,5 @@ def _held_out_dates(
         )
         return np.array([(estimator.prior() * each).quantiles([0.025, 0.5, 0.975]) for each in found])
 
-    parts = parallel_map(date, chunks(len(references), 256), threads=threads, label="Dating the references")
+    parts = parallel_map(date, chunks(len(references), 256), label="Dating the references")
     return np.concatenate(list(parts), axis=1)

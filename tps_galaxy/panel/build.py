@@ -1,14 +1,11 @@
 """Building a panel from dated genomes, or from their profiles."""
 
-import logging
-
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from tps_galaxy.dating.panel import Panel
 from tps_galaxy.dating.published.intervals import fit_published_method
 from tps_galaxy.dating.wording import NO_SKILL
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, log
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components, Profiles
 from tps_galaxy.genotypes.samples import Samples
@@ -17,10 +14,10 @@ from tps_galaxy.kinship.families import join_families
 from tps_galaxy.panel.assembly import assemble_panel
 from tps_galaxy.panel.training import training_from_genotypes, training_from_profiles
 from tps_galaxy.version import __version__
+from tps_galaxy.work import threaded
 
-log = logging.getLogger(__name__)
 
-
+@threaded
 def calibrate(
     samples: Samples,
     *,
@@ -55,45 +52,39 @@ def calibrate(
     """
     if relatives is not None:
         samples = join_families(samples, relatives)
-    # One BLAS thread, so that the panel is the same to the bit however many threads share the work.
-    with threadpool_limits(1):
-        if genotypes is not None and profiles is None:
-            training, checksums = training_from_genotypes(
-                samples,
-                genotypes,
-                components=components,
-                markers=markers,
-                tims=tims,
-                oldest_bp=oldest_bp,
-                seed=seed,
-                threads=threads,
-            )
-        elif profiles is not None and genotypes is None and components is markers is tims is None:
-            training, checksums = training_from_profiles(samples, profiles, oldest_bp=oldest_bp)
-        else:
-            raise InputError(
-                "give either genotypes, with or without components and markers, or profiles alone"
-            )
-        references = training.references
-        published = fit_published_method(
-            training.profiles,
-            references=references,
-            runs=runs,
-            run_size=run_size,
-            prune=prune,
+    if genotypes is not None and profiles is None:
+        training, checksums = training_from_genotypes(
+            samples,
+            genotypes,
+            components=components,
+            markers=markers,
+            tims=tims,
+            oldest_bp=oldest_bp,
             seed=seed,
-            threads=threads,
         )
-        simulated = samples.take(pd.Index(samples.ids).isin(references.ids)).simulated
-        origin = {
-            "name": name,
-            "program_version": __version__,
-            "parameters": {"runs": runs, "run_size": run_size, "prune": prune, "oldest_bp": oldest_bp},
-            "seed": seed,
-            "input_checksums": checksums,
-            "genome_build": genome_build or ("simulated" if simulated else None),
-        }
-        panel = assemble_panel(training, published, origin, threads=threads)
+    elif profiles is not None and genotypes is None and components is markers is tims is None:
+        training, checksums = training_from_profiles(samples, profiles, oldest_bp=oldest_bp)
+    else:
+        raise InputError("give either genotypes, with or without components and markers, or profiles alone")
+    references = training.references
+    published = fit_published_method(
+        training.profiles,
+        references=references,
+        runs=runs,
+        run_size=run_size,
+        prune=prune,
+        seed=seed,
+    )
+    simulated = samples.take(pd.Index(samples.ids).isin(references.ids)).simulated
+    origin = {
+        "name": name,
+        "program_version": __version__,
+        "parameters": {"runs": runs, "run_size": run_size, "prune": prune, "oldest_bp": oldest_bp},
+        "seed": seed,
+        "input_checksums": checksums,
+        "genome_build": genome_build or ("simulated" if simulated else None),
+    }
+    panel = assemble_panel(training, published, origin)
     if not panel.model.estimator.has_skill:
         log.warning(NO_SKILL)
     return panel

@@ -1,6 +1,5 @@
 """Opening the panels of earlier releases."""
 
-import logging
 from itertools import count, takewhile
 from typing import Any
 
@@ -8,11 +7,10 @@ import numpy as np
 
 from tps_galaxy.dating.features.coverage import ThinnedFeatures
 from tps_galaxy.dating.panel import Panel
+from tps_galaxy.errors import log
 from tps_galaxy.panel.assembly import GenotypeTraining, Training, assemble_panel
 from tps_galaxy.panel.manifest import checksum_of
 from tps_galaxy.panel.schema import GENOTYPES, MODEL, PUBLISHED, Array, Arrays
-
-log = logging.getLogger(__name__)
 
 _RENAMED = {
     "genotypes.scores.full_worth": "genotypes.scores.all_snps",
@@ -57,7 +55,7 @@ def from_version_1(stored: Arrays, manifest: dict[str, Any]) -> Panel:
         genetic,
     )
     origin = {"name": "", **manifest, "checksum": checksum_of(stored)}
-    return assemble_panel(training, PUBLISHED.read("published", arrays, lengths), origin, threads=None)
+    return assemble_panel(training, PUBLISHED.read("published", arrays, lengths), origin)
 
 
 def _numbered(stored: Arrays, pattern: str) -> list[Any]:

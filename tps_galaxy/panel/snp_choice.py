@@ -1,19 +1,15 @@
 """The SNPs that a panel uses: those that every assay calls often, and calls alike."""
 
-import logging
-
 import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Bools, Floats, Ints, Strings
-from tps_galaxy.errors import how_many
+from tps_galaxy.errors import how_many, log
+from tps_galaxy.genotypes.centring import FRACTION, weighted_sums
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.matrix import Genotypes
-from tps_galaxy.genotypes.packing import CALLED, decode, lookup_table
+from tps_galaxy.genotypes.packing import CALLED
 from tps_galaxy.genotypes.samples import Samples
-from tps_galaxy.work import chunks, parallel_map
-
-log = logging.getLogger(__name__)
 
 MOST_SNPS = 150_000
 _LEAST_MINOR_FREQUENCY = 0.05
@@ -21,13 +17,10 @@ _LEAST_PER_ASSAY, _LEAST_ASSAY_SHARE, _MOST_PER_CALL_RATE = 20, 0.02, 1000
 _STRATUM_DEGREES, _STRATUM_ROOT_YEARS = 10, 6
 # Strict, since the SNPs that pass a lax test look less biased than they are, which misleads the regression.
 _FALSE_POSITIVE_RATE = 0.001
-_SNPS_PER_READ, _CALLS_PER_PRODUCT = 1 << 14, 1 << 18
-_FREQUENCY = lookup_table([0, 0.5, 1, 0])
+_SNPS_FOR_COVERAGE = 1 << 14
 
 
-def choose_snps(
-    genotypes: Genotypes, samples: Samples, *, most: int = MOST_SNPS, threads: int | None = None
-) -> Ints:
+def choose_snps(genotypes: Genotypes, samples: Samples, *, most: int = MOST_SNPS) -> Ints:
     """The indices of up to `most` SNPs, in order. `samples` has one row for each sample of `genotypes`.
 
     SNPs that tell assays apart are left out. If too many remain, common autosomal SNPs come first, ranked by
@@ -35,12 +28,13 @@ def choose_snps(
     assays within a period, so no SNP is chosen for changing with time.
     """
     crowded = genotypes.n_snps > most
-    some_snps = genotypes.take(snps=slice(genotypes.n_snps // 2, genotypes.n_snps // 2 + _SNPS_PER_READ))
+    some_snps = genotypes.take(snps=slice(genotypes.n_snps // 2, genotypes.n_snps // 2 + _SNPS_FOR_COVERAGE))
     contrasts = _assay_contrasts(samples, count_calls(some_snps).called + 1.0)
     if not crowded and not contrasts:
         return np.arange(genotypes.n_snps)
     members = _assay_members(samples)
-    called, counted = _weighted_counts(genotypes, np.vstack([members, *contrasts.values()]), threads)
+    all_weights = np.vstack([members, *contrasts.values()])
+    called, counted = weighted_sums(genotypes, all_weights, [CALLED, FRACTION], "Choosing SNPs")
     frequency = (counted[: len(members)].sum(axis=0) + 0.5) / (called[: len(members)].sum(axis=0) + 1)
     biased = np.zeros(genotypes.n_snps, dtype=bool)
     for number, weights in enumerate(contrasts.values()):
@@ -109,25 +103,6 @@ def _assay_members(samples: Samples) -> Floats:
     members = members if len(members) else np.ones((1, len(samples)))
     steps = members.sum(axis=1, keepdims=True) // _MOST_PER_CALL_RATE + 1
     return members * (members.cumsum(axis=1) % steps == 0)
-
-
-def _weighted_counts(genotypes: Genotypes, weights: Floats, threads: int | None) -> Floats:
-    """Each row of weights summed over the calls, and over the counted alleles: shape (2, rows, SNPs)."""
-    used = np.flatnonzero(weights.any(axis=0))
-    genotypes = genotypes.take(samples=used)
-    columns = np.pad(weights[:, used].T, ((0, -len(used) % 4), (0, 0))).astype(np.float32)
-    counts = np.empty((2, len(weights), genotypes.n_snps), dtype=np.float32)
-
-    def count(snps: slice) -> None:
-        packed = genotypes.packed(snps)
-        for part in chunks(len(packed), _CALLS_PER_PRODUCT // len(columns) + 1):
-            for sums, table in zip(counts[:, :, snps], (CALLED, _FREQUENCY), strict=True):
-                sums[:, part] = (decode(packed[part], table) @ columns).T
-
-    list(
-        parallel_map(count, chunks(genotypes.n_snps, _SNPS_PER_READ), threads=threads, label="Choosing SNPs")
-    )
-    return counts
 
 
 def _tells_apart(weights: Floats, called: Floats, counted: Floats, frequency: Floats) -> Bools:

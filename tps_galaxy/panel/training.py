@@ -1,20 +1,20 @@
 """What a panel learns from: its references, and their features as if each one's site were new."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
 
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.components.build import build_components
 from tps_galaxy.components.held_out import components_without
 from tps_galaxy.dating.checks.novelty import MisfitLimit
 from tps_galaxy.dating.features.coverage import ThinnedFeatures
 from tps_galaxy.dating.features.nested_selection import nested_markers, nested_scores, refit_components
-from tps_galaxy.dating.features.profiles import out_of_fold_profiles, project_matched
+from tps_galaxy.dating.features.profiles import out_of_fold_profiles
 from tps_galaxy.dating.features.ridge import fit_scores
 from tps_galaxy.dating.features.targets import date_and_place
 from tps_galaxy.dating.references import choose_references, describe_references
-from tps_galaxy.errors import how_many
+from tps_galaxy.errors import how_many, log
 from tps_galaxy.genotypes.centring import pooled_frequencies
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise.matching import match_snps
@@ -27,8 +27,6 @@ from tps_galaxy.kinship.sketch import find_twins, sketch_references
 from tps_galaxy.panel.assembly import GenotypeTraining, Training
 from tps_galaxy.panel.manifest import input_checksums
 from tps_galaxy.panel.snp_choice import MOST_SNPS, assay_indicators, choose_snps
-
-log = logging.getLogger(__name__)
 
 
 def training_from_profiles(
@@ -53,7 +51,6 @@ def training_from_genotypes(
     tims: Variants | None,
     oldest_bp: float | None,
     seed: int,
-    threads: int | None,
 ) -> tuple[Training, dict[str, str]]:
     """The training data, and the checksums of the inputs."""
     samples = samples.for_ids(pool.ids, pool.source)
@@ -65,7 +62,7 @@ def training_from_genotypes(
     rows = np.flatnonzero(samples.soundly_dated)
     rows = rows[np.argsort(samples.ids[rows])]
     most = MOST_SNPS if components is None and markers is None else genotypes.n_snps
-    snps = choose_snps(genotypes.take(samples=rows), samples.take(rows), most=most, threads=threads)
+    snps = choose_snps(genotypes.take(samples=rows), samples.take(rows), most=most)
     genotypes, counts = genotypes.take(snps=snps, samples=rows).load(), np.zeros(len(samples))
     counts[rows] = count_calls(genotypes).called
     chosen = choose_references(samples, snps=counts, oldest_bp=oldest_bp)
@@ -85,22 +82,17 @@ def training_from_genotypes(
     nested = nested_markers(genotypes, pool=source, references=references, folds=folds)
 
     if components is None:
-        components = build_components(genotypes, samples=samples, seed=seed, threads=threads).components
+        components = build_components(genotypes, samples=samples, seed=seed).components
         components_id = components.fingerprint()
     else:
         components_id, components = components.fingerprint(), components.take(snps)
-    genotypes = replace(genotypes, variants=components.variants)
-    projected = project_matched(genotypes, components, checks=False, threads=threads)
+    projected = project_matched(genotypes, components)
     if nested:
-        fits = refit_components(nested, profiles=projected, folds=folds, threads=threads)
+        fits = refit_components(nested, profiles=projected, folds=folds)
     else:
-        others = components_without(
-            genotypes, components=components, folds=folds, shares=projected.shares, threads=threads
-        )
+        others = components_without(genotypes, components=components, folds=folds, shares=projected.shares)
         fits = ((genotypes, without) for without in others)
-    profiles, misfits = out_of_fold_profiles(
-        fits, references=references, folds=folds, seed=seed, threads=threads
-    )
+    profiles, misfits = out_of_fold_profiles(fits, references=references, folds=folds, seed=seed)
 
     # Ancestry at markers chosen by date would carry each site's date into the others' targets.
     targets = np.hstack([date_and_place(references), profiles.features[0, :, : 0 if nested else None]])
@@ -112,12 +104,9 @@ def training_from_genotypes(
         assays=assay_indicators(samples),
         factors=not nested,
         seed=seed,
-        threads=threads,
     )
     if nested:
-        held_out = nested_scores(
-            nested, references=references, targets=targets, folds=folds, seed=seed, threads=threads
-        )
+        held_out = nested_scores(nested, references=references, targets=targets, folds=folds, seed=seed)
         scores = replace(scores, held_out=held_out)
     genetic = GenotypeTraining(
         components=replace(components, source="the panel's components"),

@@ -1,6 +1,5 @@
 """From the files that a user has to one clean set: merged, annotated, checked, and filtered on request."""
 
-import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -8,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Bools
-from tps_galaxy.errors import InputError, examples, how_many
-from tps_galaxy.genotypes.counts import calls_per_snp, count_calls
+from tps_galaxy.errors import InputError, examples, how_many, log
+from tps_galaxy.genotypes.centring import pooled_frequencies
+from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise.merge import join_parts, merge_genotypes
 from tps_galaxy.genotypes.harmonise.target import select_markers, select_transversions
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.variants import UNKNOWN_LETTER, Variants
 from tps_galaxy.preparation.quality import check_quality
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import threaded
 
 _MOST_ONE_ALLELE_SHARE = 0.1
 
@@ -32,6 +31,7 @@ class Prepared:
     counts: pd.DataFrame | None = None
 
 
+@threaded
 def prepare(
     sets: Sequence[Genotypes] = (),
     *,
@@ -90,10 +90,10 @@ def prepare(
         )
         genotypes, samples = genotypes.take(samples=kept), samples.take(kept)
     if max_snp_missing is not None:
-        missing = (len(samples) - calls_per_snp(genotypes)) / len(samples)
+        missing = (len(samples) - pooled_frequencies(genotypes)[1]) / len(samples)
         kept = _passing({"with too many missing calls": missing <= max_snp_missing}, genotypes.n_snps, "SNPs")
         genotypes = genotypes.take(snps=kept)
-    return Prepared(samples, genotypes, check_quality(genotypes, threads=threads), counts)
+    return Prepared(samples, genotypes, check_quality(genotypes), counts)
 
 
 def _annotate(genotypes: Genotypes | None, samples: Samples | None) -> Samples:

@@ -1,20 +1,16 @@
 """The quality of each sample's calls."""
 
-import logging
-
 import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Floats, Ints
-from tps_galaxy.errors import examples
+from tps_galaxy.errors import examples, log
 from tps_galaxy.genotypes.counts import SampleCounts, count_calls
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.kinship.duplicates import find_duplicates
 
-log = logging.getLogger(__name__)
 
-
-def check_quality(genotypes: Genotypes, *, threads: int | None = None) -> pd.DataFrame:
+def check_quality(genotypes: Genotypes) -> pd.DataFrame:
     """One row per sample, from the SNPs that are not on X, Y or MT. See docs/methods/prepare.md."""
     variants = genotypes.variants
     autosomal = variants.chrom <= 22
@@ -27,9 +23,7 @@ def check_quality(genotypes: Genotypes, *, threads: int | None = None) -> pd.Dat
         transitions.heterozygous + transversions.heterozygous + others.heterozygous,
     )
     heterozygosity = _share(counts.heterozygous, counts.called)
-    duplicates = find_duplicates(
-        genotypes.take(snps=autosomal), heterozygosity=heterozygosity, threads=threads
-    )
+    duplicates = find_duplicates(genotypes.take(snps=autosomal), heterozygosity=heterozygosity)
     nearest = np.append(genotypes.ids, "")[duplicates.nearest]
 
     if len(empty := genotypes.ids[counts.called == 0]):

@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from tps_galaxy.errors import InputError, require_choice
+from tps_galaxy.errors import InputError
+from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Profiles
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.reports.bars import draw_bars
-from tps_galaxy.reports.pages import BLUE, RED, Report, draw_histogram, open_report
+from tps_galaxy.reports.drawing import BLUE, RED, draw_histogram
+from tps_galaxy.reports.pages import Report, open_report
 from tps_galaxy.work import chunks
 
 if TYPE_CHECKING:
-    from tps_galaxy.ancestry.fitting.sweep import AncestryModels
+    from tps_galaxy.ancestry.fitting.fit import AncestryModels
 
 _PLOTS_PER_PAGE = 6
 _BARS_CAPTION = (
@@ -22,8 +24,9 @@ _BARS_CAPTION = (
 )
 
 
-def bar_layout(samples: Samples | None, sort_by: str | None = None) -> dict[str, Any]:
+def bar_layout(genotypes: Genotypes, samples: Samples | None, sort_by: str | None) -> dict[str, Any]:
     """The keywords of `draw_bars` that sort these samples: by default by date, or else by population."""
+    samples = samples and samples.for_ids(genotypes.ids, genotypes.source)
     known: dict[str, dict[str, Any]] = {}
     if samples is not None and np.isfinite(samples.numbers("date_bp")).any():
         known["date"] = {"dates": samples.numbers("date_bp")}
@@ -31,7 +34,6 @@ def bar_layout(samples: Samples | None, sort_by: str | None = None) -> dict[str,
         known["population"] = {"groups": samples.text("population")}
     known["ancestry"] = {}
     sort_by = sort_by or next(iter(known))
-    require_choice("order", sort_by, ("date", "population", "ancestry"))
     if sort_by not in known:
         raise InputError(f"sorting by {sort_by} needs a sample table that gives the samples' {sort_by}s")
     return known[sort_by]

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 
 from tps_galaxy.arrays import Floats, Ints, Strings
 from tps_galaxy.errors import how_many
-from tps_galaxy.reports.pages import colours, shorten
+from tps_galaxy.reports.drawing import colours
+from tps_galaxy.reports.lettering import shorten
 
 _MOST_LABELS = 50
 _DATE_TICKS = 9

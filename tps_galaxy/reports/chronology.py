@@ -31,7 +31,6 @@ def write_chronology_report(
     chronology: Chronology,
     path: FilePath,
     panel: Panel | None = None,
-    *,
     time_range: Sequence[float] | None = None,
     group_by: str | None = None,
 ) -> None:

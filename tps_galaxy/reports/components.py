@@ -9,20 +9,9 @@ from tps_galaxy.components.periods import time_curves
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.markers.aims.principal_components import gram_matrix, principal_components
-from tps_galaxy.reports.pages import (
-    BLUE,
-    GREY,
-    ORANGE,
-    PURPLE,
-    RED,
-    SKY,
-    Report,
-    colours,
-    draw_table,
-    open_report,
-    shorten,
-)
-from tps_galaxy.reports.time_axis import time_axis
+from tps_galaxy.reports.drawing import BLUE, GREY, ORANGE, PURPLE, RED, SKY, colours, draw_table, time_axis
+from tps_galaxy.reports.lettering import shorten
+from tps_galaxy.reports.pages import Report, open_report
 from tps_galaxy.work import chunks
 
 _COLOUR_OF = {

@@ -7,8 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from tps_galaxy.arrays import Bools, Floats
-from tps_galaxy.reports.pages import GREY, draw_histogram
-from tps_galaxy.reports.time_axis import time_axis
+from tps_galaxy.reports.drawing import GREY, draw_histogram, time_axis
 
 _SEA, _LAND, _COAST = "#EAF2F8", "white", "#999999"
 _LEAST_MARGIN_DEGREES = 5

@@ -1,6 +1,5 @@
-"""The page, style and colours that all reports share."""
+"""The pages and the style that all reports share."""
 
-import logging
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -8,34 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import matplotlib
-import numpy as np
-import pandas as pd
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
-from tps_galaxy.arrays import Floats, Ints
+from tps_galaxy.errors import log
 from tps_galaxy.io.output import FilePath, all_or_nothing, replacing
+from tps_galaxy.reports.drawing import INK
 from tps_galaxy.reports.lettering import CODE_MARK, font_families
-from tps_galaxy.reports.lettering import shorten as shorten
 from tps_galaxy.version import __version__
 
-log = logging.getLogger(__name__)
-
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW = (
-    *("#0072B2", "#E69F00", "#009E73", "#D55E00"),
-    *("#56B4E9", "#CC79A7", "#F0E442"),
-)
-GREY, INK = "#777777", "#444444"
-_MUTED = ("#332288", "#882255", "#999933", "#44AA99", "#000000")
-_PALETTE = (BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW, *_MUTED)
 _A4_INCHES = (8.27, 11.69)
 _CAPTION_CHARACTERS = 125
 _LINES_PER_PAGE, _POINTS_PER_LINE = 62, 11.5
@@ -43,10 +28,6 @@ _CODES_NOTE = (
     f"{CODE_MARK}…› is the Unicode number of a character that no installed font can draw. The tables "
     "have the text itself. For Chinese, install the font Noto Sans CJK."
 )
-
-
-def colours(count: int) -> list[str]:
-    return [_PALETTE[index % len(_PALETTE)] for index in range(count)]
 
 
 @dataclass
@@ -162,29 +143,3 @@ def open_report(path: FilePath, note: str = "") -> Iterator[Report]:
         yield report
     if len(report._images) > 1:
         log.info(f"The report has {len(report._images)} figures: {path} to {report._images[-1]}")
-
-
-def draw_histogram(
-    axes: Axes, series: Sequence[Floats | Ints], limits: tuple[float, float], labels: Sequence[str] = ()
-) -> None:
-    """Count samples in 40 bins. Several series are stacked."""
-    axes.hist(series, bins=40, range=limits, stacked=True, color=colours(len(series)), label=labels)
-    axes.set_ylabel("Samples")
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-
-
-def draw_table(axes: Axes, table: pd.DataFrame) -> None:
-    """Fill the axes, from the top, with a short table whose cells are already formatted."""
-    axes.set_axis_off()
-    if table.empty:
-        return
-    cells = table.astype(str)
-    letters = np.array([max(map(len, [title, *column])) + 2 for title, column in cells.items()])
-    widths = list(letters / letters.sum())
-    drawn = axes.table(cells.to_numpy(), colLabels=list(table), colWidths=widths, loc="upper left")
-    drawn.auto_set_font_size(False)
-    for (row, _), cell in drawn.get_celld().items():
-        cell.set(linewidth=0.4, edgecolor="#BBBBBB")
-        cell.visible_edges = "B"
-        cell.PAD = 0.02
-        cell.set_text_props(fontsize=7.5, ha="left", fontweight="normal" if row else "bold")

@@ -8,18 +8,10 @@ from matplotlib.ticker import MaxNLocator
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.preparation.prepare import Prepared
+from tps_galaxy.reports.drawing import BLUE, GREY, ORANGE, RED, draw_histogram, draw_table
+from tps_galaxy.reports.lettering import shorten
 from tps_galaxy.reports.maps import draw_dates_and_places
-from tps_galaxy.reports.pages import (
-    BLUE,
-    GREY,
-    ORANGE,
-    RED,
-    Report,
-    draw_histogram,
-    draw_table,
-    open_report,
-    shorten,
-)
+from tps_galaxy.reports.pages import Report, open_report
 
 _MOST_LISTED = 12
 

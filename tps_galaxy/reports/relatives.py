@@ -7,7 +7,9 @@ from matplotlib.ticker import NullFormatter
 
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.kinship.relatives import FEWEST_SNPS, Relatives
-from tps_galaxy.reports.pages import BLUE, GREEN, GREY, ORANGE, RED, open_report, shorten
+from tps_galaxy.reports.drawing import BLUE, GREEN, GREY, ORANGE, RED
+from tps_galaxy.reports.lettering import shorten
+from tps_galaxy.reports.pages import open_report
 
 # Each degree's colour, and the band of kinship that is nearest to it.
 _BANDS = {

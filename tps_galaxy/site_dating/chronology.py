@@ -1,6 +1,5 @@
 """The chronology of a sample table."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from tps_galaxy.chronology.site.burials import EDGES
 from tps_galaxy.dating.date import date_samples
 from tps_galaxy.dating.panel import Panel
 from tps_galaxy.dating.references import References
-from tps_galaxy.errors import InputError, examples, how_many
+from tps_galaxy.errors import InputError, examples, how_many, log
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Profiles
 from tps_galaxy.genotypes.samples import Samples
@@ -28,8 +27,7 @@ from tps_galaxy.site_dating.people import (
 )
 from tps_galaxy.site_dating.results import audit, chronology_table
 from tps_galaxy.site_dating.stated import StatedDates
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import threaded
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,6 +66,7 @@ class Chronology:
         return text
 
 
+@threaded
 def build_chronology(
     samples: Samples,
     *,
@@ -91,12 +90,10 @@ def build_chronology(
     if (panel is None) != (genotypes is None and profiles is None):
         raise InputError("to use genomes, give both a panel and either genotypes or profiles")
     if panel is None:
-        return combine_evidence(samples, relatives=relatives, threads=threads)
-    dates = date_samples(panel, genotypes=genotypes, profiles=profiles, samples=samples, threads=threads)
+        return combine_evidence(samples, relatives=relatives)
+    dates = date_samples(panel, genotypes=genotypes, profiles=profiles, samples=samples)
     genomes, prior = (dates.table, dates.likelihood), panel.model.estimator.prior()
-    return combine_evidence(
-        samples, genomes, panel.model.references, prior=prior, relatives=relatives, threads=threads
-    )
+    return combine_evidence(samples, genomes, panel.model.references, prior=prior, relatives=relatives)
 
 
 def combine_evidence(
@@ -106,7 +103,6 @@ def combine_evidence(
     *,
     prior: DateDistribution | None = None,
     relatives: pd.DataFrame | None = None,
-    threads: int | None = None,
 ) -> Chronology:
     """`build_chronology`, given the table and the likelihoods of genomes that are already dated."""
     if not len(samples):
@@ -134,9 +130,7 @@ def combine_evidence(
     best = _best_genomes(dates, pd.Series(who, samples.ids)).reindex(range(len(ids)), fill_value="")
     genome_of = best["row"].where(best["status"] == "ok", -1).to_numpy(dtype=int)
 
-    mass, own, findings = infer_dates(
-        stated, np.unique(person), sites, links, likelihood, genome_of, prior, threads
-    )
+    mass, own, findings = infer_dates(stated, np.unique(person), sites, links, likelihood, genome_of, prior)
     mass[stated.too_old] = np.nan
     distribution = DateDistribution(EDGES, mass[who])
     dated = np.isfinite(distribution.mass[:, 0])

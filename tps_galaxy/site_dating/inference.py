@@ -9,7 +9,7 @@ from tps_galaxy.chronology.priors import default_prior
 from tps_galaxy.chronology.site.burials import CENTRES, EDGES, Burials, scaled
 from tps_galaxy.chronology.site.joint import date_burials
 from tps_galaxy.chronology.site.phases import PhaseModel
-from tps_galaxy.site_dating.people import connected
+from tps_galaxy.genotypes.sites import connected
 from tps_galaxy.site_dating.stated import StatedDates
 from tps_galaxy.work import parallel_map
 
@@ -24,7 +24,6 @@ def infer_dates(
     genomes: DateDistribution,
     genome_of: Ints,
     prior: DateDistribution | None,
-    threads: int | None,
 ) -> tuple[Floats, Floats, pd.DataFrame]:
     """For each row, its probabilities over time, those of its stated date, and the model's findings.
 
@@ -34,7 +33,7 @@ def infer_dates(
         (default_prior(EDGES) if prior is None else prior.on(EDGES)).mass[0].astype(np.float32)
     )
     ends = links[["row1", "row2"]].to_numpy(dtype=int)
-    groups = connected(sites.max() + 1, sites[ends])[sites]
+    groups = connected(sites.max() + 1, [sites[ends]])[sites]
     # A date that several rows share is their phase's, unless each was measured.
     measured = np.where((stated.kinds == "radiocarbon") | (stated.kinds == ""), np.arange(len(sites)), -1)
     keys = pd.MultiIndex.from_arrays([groups, measured, stated.dates, stated.sds])
@@ -67,7 +66,7 @@ def infer_dates(
 
     batch_of = (np.bincount(groups[people]).cumsum() // _BATCH_PEOPLE)[groups[people]]
     batches = [people[batch_of == batch] for batch in np.unique(batch_of)]
-    findings = pd.concat(parallel_map(date_batch, batches, threads=threads, label="Dating sites"))
+    findings = pd.concat(parallel_map(date_batch, batches, label="Dating sites"))
     copies = np.setdiff1d(np.arange(len(sites)), people)
     own[copies] = stated.curves(copies).mass
     return mass, own, findings

@@ -1,6 +1,5 @@
 """Who is who in a sample table: copies of a person, relatives, and site-mates in a panel."""
 
-import logging
 import re
 
 import numpy as np
@@ -9,14 +8,12 @@ import pandas as pd
 from tps_galaxy.arrays import Ints, Strings
 from tps_galaxy.chronology.site.pedigree import GAP_YEARS
 from tps_galaxy.dating.references import References
-from tps_galaxy.errors import examples, how_many
+from tps_galaxy.errors import examples, how_many, log
 from tps_galaxy.genotypes.samples import Samples
-from tps_galaxy.genotypes.sites import label_groups, linked_groups, site_groups, to_cartesian
+from tps_galaxy.genotypes.sites import connected, label_groups, site_groups, to_cartesian
 from tps_galaxy.io.tables.samples.kin import id_stem
 from tps_galaxy.kinship.families import DEGREES
 from tps_galaxy.site_dating.stated import StatedDates
-
-log = logging.getLogger(__name__)
 
 _SAME_NAME_KM = 25.0
 _AGREEING_SDS = 3.0
@@ -108,7 +105,7 @@ def kin_links(stated: StatedDates, pairs: pd.DataFrame, person: Ints, copies: pd
         log.info(f"{how_many(len(absent), 'relative')} not in {samples.source}: {examples(absent)}")
     ends, degrees = person[ends[listed]], pairs["degree"].to_numpy()[listed]
     head = person[_best_dated(stated, label_groups(samples, ["family"]))]
-    pedigrees = connected(len(person), ends)
+    pedigrees = connected(len(person), [ends])
     loose = pedigrees[person] != pedigrees[head]
     ends = np.vstack([ends, np.column_stack([person, head])[loose], copies[["row1", "row2"]]])
     links = pd.DataFrame(np.sort(ends, axis=1), columns=["row1", "row2"])
@@ -116,12 +113,6 @@ def kin_links(stated: StatedDates, pairs: pd.DataFrame, person: Ints, copies: pd
     links["gap"] = links["degree"].map(GAP_YEARS).astype(float)
     links = links[links["row1"] != links["row2"]].sort_values(["row1", "row2", "gap"])
     return links.drop_duplicates(["row1", "row2"], keep="last")
-
-
-def connected(count: int, pairs: Ints) -> Ints:
-    """Number the groups of `count` things that the pairs join."""
-    # Keys count from 1, since a zero joins nothing.
-    return linked_groups([*([at + 1] for at in range(count)), *(pairs + 1).tolist()])[:count]
 
 
 def _best_dated(stated: StatedDates, groups: Ints) -> Ints:

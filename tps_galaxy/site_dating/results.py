@@ -6,7 +6,7 @@ import pandas as pd
 from tps_galaxy.arrays import Ints, Strings
 from tps_galaxy.chronology.distribution import DateDistribution
 from tps_galaxy.chronology.site.audit import SIGNIFICANCE, holm
-from tps_galaxy.dating.wording import Reasons, calendar_year
+from tps_galaxy.dating.wording import QUANTILES, Reasons, date_columns
 
 _REJECTED = 0.95
 # From about this probability, a wrong date or a false link widens the 95% interval.
@@ -34,17 +34,19 @@ def audit(findings: pd.DataFrame, sites: Ints) -> pd.DataFrame:
 
 def chronology_table(findings: pd.DataFrame, distribution: DateDistribution, ids: Strings) -> pd.DataFrame:
     """`ids` names the rows that the findings point to."""
-    columns = {"date_bp": 0.5, "min_95_bp": 0.025, "max_95_bp": 0.975, "min_68_bp": 0.16, "max_68_bp": 0.84}
-    dates = pd.DataFrame(distribution.quantiles(list(columns.values())), columns=list(columns))
-    years = dates.iloc[:, :3].map(calendar_year)
-    dated = findings["status"] == "ok"
+    dates = date_columns(distribution.quantiles(QUANTILES))
+    in_words, calendar_date, dated = (
+        dates.pop("calendar_95"),
+        dates.pop("calendar_date"),
+        findings["status"] == "ok",
+    )
     return findings[["id", "status"]].assign(
-        **dates.round().astype("Int64"),
-        calendar_95=(years["max_95_bp"] + " to " + years["min_95_bp"]).where(dated, ""),
+        **dates,
+        calendar_95=in_words,
         evidence=np.where(dated, _evidence(findings), ""),
         conflict_p=findings["conflict_p"].round(4),
         conflict=findings["conflict"],
-        calendar_date=years["date_bp"],
+        calendar_date=calendar_date,
         site=findings["site"],
         stated_date_bp=findings["stated_date_bp"].round().astype("Int64"),
         dated_site_mates=findings["mates"],
@@ -65,28 +67,20 @@ def _evidence(findings: pd.DataFrame) -> list[str]:
 
 
 def _reasons(findings: pd.DataFrame, ids: Strings) -> list[str]:
-    said = Reasons(len(findings))
-
-    def add(applies: pd.Series, sentence: str | list[str]) -> None:
-        said.add(applies.to_numpy(), sentence)
-
-    status, conflict = findings["status"], findings["conflict"]
+    said, status, conflict = Reasons(len(findings)), findings["status"], findings["conflict"]
+    add, wrong, false = said.add, findings["wrong"], findings["false_link"]
     add(status == "no_evidence", "It has no date, no dated site-mate or relative, and no usable genome")
     add(status == "out_of_range", "Its stated date is older than 55,000 BP, where the model ends")
-    add(findings["same_as"] != "", [f"It is the same person as {name}" for name in findings["same_as"]])
+    add(findings["same_as"] != "", "It is the same person as {}", findings["same_as"])
     add(
         findings["reference"] != "",
-        [
-            f"It is the panel's reference {name}, whose date there was not used"
-            for name in findings["reference"]
-        ],
+        "It is the panel's reference {}, whose date there was not used",
+        findings["reference"],
     )
     add(
         conflict == "relatives",
-        [
-            f"Its stated date conflicts with that of its relative {name}: a date or the kinship is wrong"
-            for name in ids[findings["opposed"]]
-        ],
+        "Its stated date conflicts with that of its relative {}: a date or the kinship is wrong",
+        ids[findings["opposed"]],
     )
     add(conflict == "site", "Its stated date differs from the others of its site")
     add((conflict == "site") & (findings["panel_p"] < SIGNIFICANCE), "Its genome is against that date too")
@@ -95,26 +89,17 @@ def _reasons(findings: pd.DataFrame, ids: Strings) -> list[str]:
         findings["site_conflict_p"] < SIGNIFICANCE,
         "The whole site is unlike the panel: its genomes point to another time than its dates",
     )
+    add(wrong > _WORTH_SAYING, "Its stated date is wrong with a probability of {:.0%}", wrong.clip(0, 0.99))
     add(
-        findings["wrong"] > _WORTH_SAYING,
-        [
-            f"Its stated date is wrong with a probability of {min(wrong, 0.99):.0%}"
-            for wrong in findings["wrong"]
-        ],
-    )
-    add(
-        (findings["false_link"] > _WORTH_SAYING) & (conflict != "relatives"),
-        [
-            f"Its kinship with {name} is false with a probability of {min(false, 0.99):.0%}"
-            for name, false in zip(ids[findings["doubted"]], findings["false_link"], strict=True)
-        ],
+        (false > _WORTH_SAYING) & (conflict != "relatives"),
+        "Its kinship with {} is false with a probability of {:.0%}",
+        ids[findings["doubted"]],
+        false.clip(0, 0.99),
     )
     add(
         (findings["new_period"] > 0.5) & (conflict != "site"),
         "It is probably of another period than its dated site-mates",
     )
-    add(
-        ~findings["genome_status"].isin(["ok", ""]),
-        [f"Its genome was not used. {why}".rstrip(". ") for why in findings["genome_reason"]],
-    )
+    why = [f". {reason}".rstrip(". ") for reason in findings["genome_reason"]]
+    add(~findings["genome_status"].isin(["ok", ""]), "Its genome was not used{}", why)
     return said.texts()

@@ -1,6 +1,5 @@
 """Climbing the likelihood by turns: a Newton step in the frequencies, then one in the shares."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,9 +7,8 @@ import numpy as np
 from tps_galaxy.ancestry.fitting.cohort import Cohort, log_likelihood, share_derivatives, step_frequencies
 from tps_galaxy.ancestry.newton import frequency_range, on_simplex, share_steps
 from tps_galaxy.arrays import Bools, Floats
+from tps_galaxy.errors import log
 from tps_galaxy.work import track
-
-log = logging.getLogger(__name__)
 
 _GAIN_PER_ALLELE, _LEAST_GAIN = 1e-9, 0.005
 _MOST_ROUNDS = 2000

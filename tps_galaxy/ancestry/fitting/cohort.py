@@ -50,7 +50,6 @@ class Cohort:
     counts: SampleCounts
     ploidy: Ints
     pooled: Floats
-    threads: int | None
 
     @classmethod
     def of(
@@ -59,7 +58,6 @@ class Cohort:
         counts: SampleCounts,
         *,
         ploidy: Ints,
-        threads: int | None,
         groups: Ints | int = 0,
     ) -> "Cohort":
         """No strip mixes `groups`, or samples with and without heterozygous calls."""
@@ -76,7 +74,7 @@ class Cohort:
             for strip in strips:
                 strip.packed[snps] = select_samples(packed, strip.samples)
         counted, total = allele_counts(genotypes, np.zeros_like(ploidy), counts.ploidy)
-        return cls(strips, counts, ploidy, bounded_frequencies((counted + 0.5) / (total + 1)), threads)
+        return cls(strips, counts, ploidy, bounded_frequencies((counted + 0.5) / (total + 1)))
 
     @property
     def n_snps(self) -> int:
@@ -94,7 +92,7 @@ class Cohort:
         """Apply a function, in threads, to runs of SNPs that are the same for any number of threads."""
         size = min(max(self.n_snps // _STRETCHES + 1, _BLOCK_SNPS), _MOST_STRETCH_SNPS)
         stretches = _simd_chunks(self.n_snps, size, workers=1 + (self.n_snps > _BLOCK_SNPS))
-        return parallel_map(function, stretches, threads=self.threads)
+        return parallel_map(function, stretches)
 
     def blocks(self, stretch: slice) -> Iterator[tuple[int, slice, Bytes, bool]]:
         """A strip's number, a block of SNPs within the stretch, the calls there, and `heterozygous`."""

@@ -44,7 +44,4 @@ def _split(search: Search, fold: int, folds: int, seed: int) -> list[Cohort]:
         outside.append(pack(calls | mask))
         inside.append(pack(calls | (mask ^ MISSING)))
     parts = (replace(genotypes, calls=PackedCalls(np.concatenate(blocks))) for blocks in (outside, inside))
-    return [
-        Cohort.of(part, count_calls(part), ploidy=search.cohort.ploidy, threads=search.cohort.threads)
-        for part in parts
-    ]
+    return [Cohort.of(part, count_calls(part), ploidy=search.cohort.ploidy) for part in parts]

@@ -15,9 +15,7 @@ _TOLERANCE = 0.03
 _SWEEPS, _MOST_STEPS = 10, 50
 
 
-def estimate_frequencies(
-    genotypes: Genotypes, shares: Floats, *, start: Floats | None = None, threads: int | None = None
-) -> Floats:
+def estimate_frequencies(genotypes: Genotypes, shares: Floats, *, start: Floats | None = None) -> Floats:
     """The maximum-likelihood frequencies (SNPs, K) for fixed `shares` (samples, K). NaN rows are left out.
 
     Where the calls say nothing of a frequency it stays at `start`, or else at the SNP's pooled frequency.
@@ -26,9 +24,7 @@ def estimate_frequencies(
     >>> estimate_frequencies(simulate_transect(4, snps=9).genotypes, np.eye(2)[[0, 0, 1, 1]]).shape
     (9, 2)
     """
-    return frequencies_by_fold(
-        genotypes, shares, folds=np.full(len(shares), -1), start=start, threads=threads
-    )[0]
+    return frequencies_by_fold(genotypes, shares, folds=np.full(len(shares), -1), start=start)[0]
 
 
 def frequencies_by_fold(
@@ -37,7 +33,6 @@ def frequencies_by_fold(
     *,
     folds: Ints,
     start: Floats | None = None,
-    threads: int | None = None,
 ) -> Floats:
     """`estimate_frequencies` from all samples, then without each fold from 0 on: shape (1 + folds, SNPs, K).
 
@@ -49,7 +44,7 @@ def frequencies_by_fold(
     counts = count_calls(genotypes)
     if not counts.called.any():
         raise InputError(f"{genotypes.source}: no sample has both calls and shares")
-    cohort = Cohort.of(genotypes, counts, ploidy=counts.ploidy, threads=threads, groups=folds[known])
+    cohort = Cohort.of(genotypes, counts, ploidy=counts.ploidy, groups=folds[known])
     fixed = FixedShares(cohort, shares[known])
     fold_of = np.array([folds[known][strip.samples[0]] for strip in cohort.strips])
     found = np.empty((1 + count, cohort.n_snps, shares.shape[1]), dtype=np.float32)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from tps_galaxy.ancestry.admixture import run_admixture
 from tps_galaxy.ancestry.engines import ENGINES, alleles_per_call, require_size
@@ -60,18 +59,14 @@ class _Optimum(NamedTuple):
 class Search:
     """One data set, prepared once for any number of fits."""
 
-    def __init__(
-        self, genotypes: Genotypes, *, starts: int, ploidy: str, engine: str, seed: int, threads: int | None
-    ) -> None:
+    def __init__(self, genotypes: Genotypes, *, starts: int, ploidy: str, engine: str, seed: int) -> None:
         require_choice("engine", engine, ENGINES)
         if starts < 1:
             raise InputError(f"the number of starts must be at least 1, not {starts}")
         counts = count_calls(genotypes)
         if not counts.called.any():
             raise InputError(f"{genotypes.source}: there are no calls to fit")
-        self.cohort = Cohort.of(
-            genotypes, counts, ploidy=alleles_per_call(counts, ploidy, engine), threads=threads
-        )
+        self.cohort = Cohort.of(genotypes, counts, ploidy=alleles_per_call(counts, ploidy, engine))
         self.genotypes, self._starts, self._engine, self._seed = genotypes, starts, engine, seed
 
     def run(
@@ -95,12 +90,7 @@ class Search:
             require_size(k, source)
             if k > seen:
                 raise InputError(f"{source}: {k} components need as many samples with calls; it has {seen}")
-        with threadpool_limits(1):
-            optima = (
-                [self._by_admixture(k) for k in ks]
-                if self._engine == "admixture"
-                else list(self._sweep(ks, looseness))
-            )
+        optima = map(self._by_admixture, ks) if self._engine == "admixture" else self._sweep(ks, looseness)
         fits: list[AncestryFit] = []
         for total, frequencies, shares in optima:
             order = _order(shares, np.nan_to_num(fits[-1].profiles.shares) if fits else None)
@@ -135,7 +125,7 @@ class Search:
         """Climb from these components, which have the genotypes' SNPs."""
         if self._engine == "admixture":
             raise InputError("ADMIXTURE cannot start from given components; use the builtin engine")
-        shares = project(self.genotypes, components=start, checks=False, threads=self.cohort.threads).shares
+        shares = project(self.genotypes, components=start, checks=False).shares
         shares = np.nan_to_num(shares, nan=1 / len(start.names))
         ascent = Ascent(self.cohort, shares, frequencies=bounded_frequencies(start.frequencies))
         return self._named(_reached(ascent.finish()), start.names)
@@ -161,9 +151,7 @@ class Search:
 
     def _by_admixture(self, k: int, groups: Ints | None = None) -> _Optimum:
         def from_seed(seed: int) -> _Optimum:
-            found, shares = run_admixture(
-                self.genotypes, k=k, groups=groups, seed=seed, threads=self.cohort.threads
-            )
+            found, shares = run_admixture(self.genotypes, k=k, groups=groups, seed=seed)
             return _Optimum(log_likelihood(self.cohort, bounded_frequencies(found), shares), found, shares)
 
         return max(map(from_seed, range(self._seed, self._seed + self._starts)), key=_LOG_LIKELIHOOD)

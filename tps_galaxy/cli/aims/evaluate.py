@@ -1,12 +1,9 @@
 """Compare marker sets with all SNPs and with random sets, on held-out sites."""
 
-import argparse
 from pathlib import Path
 
-from tps_galaxy.cli.inputs.aims import add_references, add_selection
-from tps_galaxy.cli.inputs.genotypes import load_genotypes
-from tps_galaxy.cli.inputs.tables import load_components, load_samples
-from tps_galaxy.cli.options import InputPath, Settings, add_output, add_report, bounded, settings_of
+from tps_galaxy.cli.arguments import Arguments
+from tps_galaxy.cli.shared import Options
 from tps_galaxy.errors import InputError
 from tps_galaxy.evaluation.aims.evaluate import COMPARED_METHODS, evaluate_aims
 from tps_galaxy.evaluation.aims.tables import ALL
@@ -14,51 +11,25 @@ from tps_galaxy.io.tables.markers import read_markers
 from tps_galaxy.io.tables.write import write_table
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    settings = Settings(parser, evaluate_aims)
-    add_references(parser, settings)
-    parser.add_argument(
-        "--set",
-        type=InputPath,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a marker list; may be repeated",
-    )
-    parser.add_argument(
-        "--set-name",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="one per --set (default: the file's name)",
-    )
-    add_output(parser, "--out-dir", "DIR", "folder for the tables", required=True)
-    add_report(parser)
-    settings.add(
-        "--method",
-        dest="methods",
-        choices=COMPARED_METHODS,
-        action="append",
-        help="a method to run inside the folds; may be repeated (default: all, unless a --set is given)",
-    )
-    add_selection(settings, "markers that each method chooses (default: 8%% of the SNPs, but 100 to 15,000)")
-    settings.add("--folds", type=bounded(int, 2, 50), metavar="N", help="folds of whole sites")
-    settings.add_threads_and_seed()
+def add_options(options: Options) -> None:
+    options.populations()
+    options.input("--set", "FILE", None, "a marker list; may be repeated", action="append", default=[])
+    options.add("--set-name", "one per --set (default: the file's name)", action="append", metavar="NAME")
+    options.output("--out-dir", "DIR", "folder for the tables")
+    options.report()
+    text = "a method to run inside the folds; may be repeated (default: all, unless a --set is given)"
+    options.add("--method", text, dest="methods", choices=COMPARED_METHODS, action="append")
+    options.marker_selection("markers that each method chooses (default: 8%% of the SNPs, but 100 to 15,000)")
+    options.number("--folds", "N", (int, 2, 50), "folds of whole sites")
+    options.call(evaluate_aims)
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: Arguments) -> None:
     names = args.set_name or [Path(path).name for path in args.set]
     if not len(set(names)) == len(names) == len(args.set):
         raise InputError("each --set needs a name of its own: give one --set-name for each")
-    genotypes, samples = load_genotypes(args), load_samples(args)
-    assert genotypes is not None and samples is not None
-    evaluation = evaluate_aims(
-        genotypes,
-        samples=samples,
-        marker_sets={name: read_markers(path) for name, path in zip(names, args.set, strict=True)},
-        components=load_components(args),
-        **settings_of(args),
-    )
+    marker_sets = {name: read_markers(path) for name, path in zip(names, args.set, strict=True)}
+    evaluation = evaluate_aims(**args.keywords(), marker_sets=marker_sets)
     for name, table in vars(evaluation).items():
         write_table(table, Path(args.out_dir) / f"{name}.tsv")
     if args.report:

@@ -36,8 +36,6 @@ def usable_places(
         (km > _SUSPECT_BEYOND_KM) & (km > _SUSPECT_RATIO * swapped_km) & (swapped_km < _SUSPECT_BEYOND_KM)
     )
     doubtful = wanted & (swapped | (km > reach_km))
-    reasons.add(
-        doubtful, [f"Its place was not used: it is {each:,.0f} km from the nearest reference" for each in km]
-    )
+    reasons.add(doubtful, "Its place was not used: it is {:,.0f} km from the nearest reference", km)
     reasons.add(wanted & swapped, "Its latitude and longitude look swapped")
     return wanted & ~doubtful

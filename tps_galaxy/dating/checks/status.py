@@ -19,9 +19,7 @@ def find_statuses(
     """`stated_faults` are the sample table's reasons to distrust each genome."""
     snps, least = queries.snps, model.least_snps
     faulty = stated_faults != ""
-    reasons.add(
-        faulty, [f"The sample table says that its genome is unreliable: {why}" for why in stated_faults]
-    )
+    reasons.add(faulty, "The sample table says that its genome is unreliable: {}", stated_faults)
     reasons.add(queries.implausible, IMPLAUSIBLE.capitalize())
     unreliable, thin = faulty | queries.implausible, (snps < least) | queries.uninformative
     if queries.shared_snps is None:

@@ -4,7 +4,6 @@ Such a choice has seen every site, so holding a site out of the fit alone would 
 that chose them is unknown. Each fold therefore takes the SNPs that, without it, have the markers' ranks.
 """
 
-import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,14 +12,12 @@ from tps_galaxy.ancestry.fitting.frequencies import estimate_frequencies
 from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.dating.features.ridge import fit_scores
 from tps_galaxy.dating.references import References
-from tps_galaxy.errors import InputError
-from tps_galaxy.genotypes.centring import DOSE, pooled_frequencies
+from tps_galaxy.errors import InputError, log
+from tps_galaxy.genotypes.centring import DOSE, pooled_frequencies, weighted_sums
 from tps_galaxy.genotypes.matrix import Genotypes
-from tps_galaxy.genotypes.packing import CALLED, decode
+from tps_galaxy.genotypes.packing import CALLED
 from tps_galaxy.genotypes.profiles import Components, Profiles
 from tps_galaxy.work import track
-
-log = logging.getLogger(__name__)
 
 _SNPS_TO_TEST = 5_000
 # Half of any markers chosen blind to the dates lie below the median trend of the other SNPs.
@@ -75,16 +72,14 @@ def _seem_chosen_by_date(trends: Floats) -> bool:
 
 
 def refit_components(
-    nested: list[Genotypes], *, profiles: Profiles, folds: Ints, threads: int | None
+    nested: list[Genotypes], *, profiles: Profiles, folds: Ints
 ) -> Iterator[tuple[Genotypes, Components]]:
     """For each fold, its SNPs, and the components' frequencies there by the other folds' profiles."""
     for fold, genotypes in enumerate(map(Genotypes.load, nested)):
         shares = np.where(folds[:, None] == fold, np.nan, profiles.shares)
         yield (
             genotypes,
-            Components(
-                genotypes.variants, profiles.names, estimate_frequencies(genotypes, shares, threads=threads)
-            ),
+            Components(genotypes.variants, profiles.names, estimate_frequencies(genotypes, shares)),
         )
 
 
@@ -95,7 +90,6 @@ def nested_scores(
     targets: Floats,
     folds: Ints,
     seed: int,
-    threads: int | None,
 ) -> Floats:
     """Each reference's scores at its fold's SNPs, from a fit to the other folds."""
     scores = np.empty_like(targets)
@@ -109,7 +103,6 @@ def nested_scores(
             targets=targets[rest],
             factors=False,
             seed=seed,
-            threads=threads,
         )
         scores[tested] = fit.scorer.score(genotypes.take(samples=tested))[0]
     return scores
@@ -126,15 +119,9 @@ def _trends(genotypes: Genotypes, references: References, folds: Ints) -> Floats
     included = folds[:, None] != np.arange(folds.max() + 2)
     weights = included * references.weights[:, None]
     ages = weights * (references.dates[:, None] - references.dates @ weights / weights.sum(axis=0))
-    ages = (ages / ages.std()).astype(np.float32)
-    terms = np.hstack([ages, weights, ages**2], dtype=np.float32)
-    parts = []
-    for _, packed in genotypes.blocks():
-        dose, called = (decode(packed, table)[:, : len(folds)] for table in (DOSE, CALLED))
-        (by_age, counted, _), (all_ages, total, squares) = (
-            np.split(part @ terms, 3, axis=1) for part in (dose, called)
-        )
-        mean = counted / (total + 1e-9)
-        variance = (dose**2 @ weights.astype(np.float32) / (total + 1e-9) - mean**2) * squares
-        parts.append(np.abs(by_age - mean * all_ages) * (variance > 1e-3) / np.sqrt(np.abs(variance) + 1e-9))
-    return np.vstack(parts)
+    ages /= ages.std()
+    sums = weighted_sums(genotypes, np.hstack([ages, weights, ages**2]).T, [DOSE, CALLED, DOSE**2])
+    (by_age, counted, _), (all_ages, total, squares), (_, squared, _) = sums.reshape(3, 3, len(ages.T), -1)
+    mean = counted / (total + 1e-9)
+    variance = (squared / (total + 1e-9) - mean**2) * squares
+    return (np.abs(by_age - mean * all_ages) * (variance > 1e-3) / np.sqrt(np.abs(variance) + 1e-9)).T

@@ -9,7 +9,7 @@ from tps_galaxy.dating.features.autocorrelation import autocorrelation_factors
 from tps_galaxy.dating.features.scores import FittedScores, Scorer
 from tps_galaxy.dating.features.targets import principal_components
 from tps_galaxy.dating.references import References
-from tps_galaxy.genotypes.centring import deviations
+from tps_galaxy.genotypes.centring import deviations, weighted_sums
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import CALLED, decode
 from tps_galaxy.genotypes.sites import assign_folds
@@ -33,7 +33,6 @@ def fit_scores(
     assays: Floats | None = None,
     factors: bool = True,
     seed: int,
-    threads: int | None,
 ) -> FittedScores:
     """Learn to predict the `targets` from all SNPs, for new samples and for the references.
 
@@ -52,9 +51,7 @@ def fit_scores(
     parts = [np.flatnonzero(part_of == part) for part in np.unique(part_of)]
     fits: list[_Ridge] = []
     for rows in parts:
-        part = _Part.of(
-            genotypes.take(samples=rows), references.take(rows), frequencies, snp_weights, threads
-        )
+        part = _Part.of(genotypes.take(samples=rows), references.take(rows), frequencies, snp_weights)
         if factors and not fits:
             kernel = _within(assays[rows], _within(assays[rows], part.kernel).T)
             duals, own = principal_components(kernel, part.references, part.call_rates, snp_weights)
@@ -97,10 +94,7 @@ def _snp_weights(genotypes: Genotypes, dates: Floats) -> Floats:
     A SNP that only one period's assay covers says little of time, and its presence must say nothing.
     """
     ages = (dates - dates.mean()) / dates.std()
-    moments = np.column_stack([np.ones(len(ages)), ages, ages**2]).astype(np.float32)
-    count, total, squares = np.vstack(
-        [decode(packed, CALLED)[:, : len(ages)] @ moments for _, packed in genotypes.blocks()]
-    ).T
+    count, total, squares = weighted_sums(genotypes, ages ** np.arange(3)[:, None], [CALLED])[0]
     return (1 - total**2 / (count * squares + 1e-6)) ** 2 * (count > 1)
 
 
@@ -130,7 +124,6 @@ class _Part:
     variance: float
     call_rates: Floats
     kernel: Floats
-    threads: int | None
 
     @classmethod
     def of(
@@ -139,7 +132,6 @@ class _Part:
         references: References,
         frequencies: Floats,
         snp_weights: Floats,
-        threads: int | None,
     ) -> "_Part":
         packed, count = genotypes.packed(), len(references)
 
@@ -150,13 +142,13 @@ class _Part:
 
         kernel, covered = np.zeros((count, count)), np.zeros(count)
         blocks = chunks(len(packed), _BLOCK_SNPS)
-        for product, called in parallel_map(products, blocks, threads=threads, label="Comparing references"):
+        for product, called in parallel_map(products, blocks, label="Comparing references"):
             kernel += product[:count, :count]
             covered += called[:count]
         call_rates = np.maximum(covered / (snp_weights @ snp_weights + 1e-9), _LEAST_CALL_RATE)
         variance = float(snp_weights**2 @ (4 * frequencies * (1 - frequencies))) + 1e-9
         kernel /= variance * call_rates * call_rates[:, None]
-        return cls(references, packed, frequencies, snp_weights, variance, call_rates, kernel, threads)
+        return cls(references, packed, frequencies, snp_weights, variance, call_rates, kernel)
 
     def loadings(self, duals: Floats) -> Floats:
         """The SNPs' weights that stand for these weights of the references: shape (SNPs, any)."""
@@ -166,10 +158,7 @@ class _Part:
             return deviations(self.packed[block], self.frequencies[block])[:, : len(scaled)] @ scaled
 
         blocks = chunks(len(self.packed), _BLOCK_SNPS)
-        return (
-            np.vstack(list(parallel_map(weigh, blocks, threads=self.threads)))
-            * self.snp_weights[:, None] ** 2
-        )
+        return np.vstack(list(parallel_map(weigh, blocks))) * self.snp_weights[:, None] ** 2
 
     def ridge(self, targets: Floats, assays: Floats) -> _Ridge:
         sites: Ints = self.references.sites

@@ -8,7 +8,7 @@ from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.genotypes.centring import DOSE
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import CALLED, decode
-from tps_galaxy.work import chunks
+from tps_galaxy.work import chunks, parallel_map
 
 # With whole weights up to this size, a block's sums are exact in float32, and so the same in any batch.
 _LARGEST_WEIGHT = 4000
@@ -43,16 +43,18 @@ class Scorer:
         Scaling by that share, and not by the count of SNPs, keeps a score level when an assay happens to
         cover the more or the less informative SNPs.
         """
-        count, packed = len(self.units), genotypes.packed()
-        sums, power = np.zeros((3 * count, 4 * packed.shape[1])), np.zeros(count)
-        for block in chunks(len(packed), _BLOCK_SNPS):
+        packed = genotypes.packed()
+
+        def of_block(block: slice) -> Floats:
             weights = self.weights[block].astype(np.float32)
             expected = np.rint(2 * self.frequencies[block, None] * weights)
             powers = np.rint(weights**2 / (_LARGEST_WEIGHT / 4))
-            sums[:count] += weights.T @ decode(packed[block], DOSE)
-            sums[count:] += np.hstack([expected, powers]).T @ decode(packed[block], CALLED)
-            power += powers.sum(axis=0)
-        observed, expected, covered = (part.T[: genotypes.n_samples] for part in np.split(sums, 3))
+            observed = weights.T @ decode(packed[block], DOSE)
+            by_call = np.hstack([expected, powers]).T @ decode(packed[block], CALLED)
+            return np.vstack([observed, by_call, powers.sum(axis=0)[:, None] + 0 * observed], dtype=float)
+
+        sums = np.asarray(sum(parallel_map(of_block, chunks(len(packed), _BLOCK_SNPS))))
+        observed, expected, covered, power = (part.T[: genotypes.n_samples] for part in np.split(sums, 4))
         shares = np.maximum(covered, 1) / np.maximum(power, 1)
         return self.offsets + self.units * (observed - expected) / shares, shares
 

@@ -1,6 +1,5 @@
 """Intervals for the published method, from its errors on held-out sites."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +10,7 @@ from tps_galaxy.dating.features.coverage import ThinnedFeatures, level_shares
 from tps_galaxy.dating.published.lookup import PublishedModel, published_dates
 from tps_galaxy.dating.published.runs import OLDEST_REFERENCE_BP, fit_published, fit_subsets
 from tps_galaxy.dating.references import LEAST_SITES, References
-
-log = logging.getLogger(__name__)
+from tps_galaxy.errors import log
 
 _RUNS_PER_FOLD = 12
 _GRID_POINTS = 256
@@ -57,7 +55,6 @@ def fit_published_method(
     run_size: int,
     prune: bool,
     seed: int,
-    threads: int | None,
 ) -> PublishedMethod | None:
     """Fit to the directly dated references, then again without each fold. None if there are too few."""
     folds = references.folds(seed)
@@ -68,7 +65,7 @@ def fit_published_method(
 
     shares, dates, sds = profiles.features[0, rows], references.dates[rows], references.sds[rows]
     model = fit_published(
-        shares, dates=dates, errors=sds, runs=runs, run_size=run_size, prune=prune, seed=seed, threads=threads
+        shares, dates=dates, errors=sds, runs=runs, run_size=run_size, prune=prune, seed=seed
     )
     pruning = f"pruned {(~model.kept).sum():,}" if prune else "pruned none"
     if prune and len(rows) <= run_size:
@@ -78,13 +75,11 @@ def fit_published_method(
     tested = [folds[rows] == fold for fold in np.unique(folds[rows])]
     # Runs shrink with the fold, so that a reference is as likely to be left out, and tested.
     rests = [(~own, -(-run_size * (~own).sum() // len(rows))) for own in tested]
-    others = fit_subsets(
-        shares, dates, sds, rests, runs=min(runs, _RUNS_PER_FOLD), prune=prune, seed=seed, threads=threads
-    )
+    others = fit_subsets(shares, dates, sds, rests, runs=min(runs, _RUNS_PER_FOLD), prune=prune, seed=seed)
     levels = profiles.levels(references)
     versions = [profiles.nearest(level)[0][rows] for level in levels]
     errors = [
-        dates[own] - [published_dates(without, version[own], threads=threads).date for version in versions]
+        dates[own] - [published_dates(without, version[own]).date for version in versions]
         for own, without in zip(tested, others, strict=True)
     ]
     return PublishedMethod(model, levels, np.sort(np.hstack(errors)))

@@ -51,7 +51,7 @@ class PublishedDates:
 
 
 def published_dates(
-    model: PublishedModel, shares: Floats, *, skipped_runs: Bools | None = None, threads: int | None = None
+    model: PublishedModel, shares: Floats, *, skipped_runs: Bools | None = None
 ) -> PublishedDates:
     """Date profiles of shape (samples, components) by TPS (Esposito et al. 2019).
 
@@ -69,7 +69,7 @@ def published_dates(
 
     columns = np.full((5, len(shares)), np.nan)
     batches = chunks(len(profiled), _SAMPLES_PER_TASK)
-    for found, batch in zip(parallel_map(date_batch, batches, threads=threads), batches, strict=True):
+    for found, batch in zip(parallel_map(date_batch, batches), batches, strict=True):
         columns[:, profiled[batch]] = found
     return PublishedDates(*columns)
 

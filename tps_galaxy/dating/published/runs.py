@@ -7,10 +7,8 @@ import numpy as np
 
 from tps_galaxy.ancestry.clusters import cluster_means, split_groups
 from tps_galaxy.arrays import Bools, Floats, Ints
-from tps_galaxy.dating.published.lookup import PublishedDates, PublishedModel, published_dates
+from tps_galaxy.dating.published.lookup import PublishedModel, published_dates
 from tps_galaxy.errors import InputError
-
-__all__ = ["PublishedDates", "PublishedModel", "fit_published", "published_dates"]
 
 OLDEST_REFERENCE_BP = 14_000
 BIN_YEARS = 500
@@ -29,7 +27,6 @@ def fit_published(
     run_size: int = 400,
     prune: bool = True,
     seed: int = 1,
-    threads: int | None = None,
 ) -> PublishedModel:
     """Build the temporal populations of TPS (Esposito et al. 2019) from directly dated references.
 
@@ -48,7 +45,7 @@ def fit_published(
     if not (1 <= runs <= MOST_RUNS and 1 <= min(run_size, len(shares)) <= LARGEST_RUN):
         raise InputError(f"choose 1 to {MOST_RUNS:,} runs of 1 to {LARGEST_RUN:,} references each")
     everyone = [(np.ones(len(shares), dtype=bool), run_size)]
-    return fit_subsets(shares, dates, errors, everyone, runs=runs, prune=prune, seed=seed, threads=threads)[0]
+    return fit_subsets(shares, dates, errors, everyone, runs=runs, prune=prune, seed=seed)[0]
 
 
 def fit_subsets(
@@ -60,7 +57,6 @@ def fit_subsets(
     runs: int,
     prune: bool,
     seed: int,
-    threads: int | None,
 ) -> list[PublishedModel]:
     """`fit_published` for each subset of the references and its run size. Their runs are split together."""
     known = errors > 0
@@ -72,7 +68,7 @@ def fit_subsets(
         held = np.zeros((len(kept), runs, len(shares)), dtype=bool)
         for own_runs, own, run_size in zip(held, kept, run_sizes, strict=True):
             own_runs[:, own] = _draw_runs(bins[own], runs, run_size, rng)
-        memberships, models = _form_populations(shares, bins, np.vstack(held), rng, threads), []
+        memberships, models = _form_populations(shares, bins, np.concatenate(held), rng), []
         for number, own in enumerate(kept):
             run_of, members, populations = memberships[:, memberships[0] // runs == number]
             described = _describe(
@@ -83,7 +79,7 @@ def fit_subsets(
 
     models, held = build(kept)
     left_out_dates = [
-        published_dates(model, shares, skipped_runs=own_runs.T, threads=threads).date
+        published_dates(model, shares, skipped_runs=own_runs.T).date
         for model, own_runs in zip(models, held, strict=True)
     ]
     stays = kept & ~(np.abs(left_out_dates - dates) > PRUNING_YEARS)
@@ -105,15 +101,13 @@ def _draw_runs(bins: Ints, runs: int, run_size: int, rng: np.random.Generator) -
     return held
 
 
-def _form_populations(
-    shares: Floats, bins: Ints, held: Bools, rng: np.random.Generator, threads: int | None
-) -> Ints:
+def _form_populations(shares: Floats, bins: Ints, held: Bools, rng: np.random.Generator) -> Ints:
     """Split every run's bins twice over. Returns the run, reference and population of each membership."""
     run_of, members = np.nonzero(held)
     groups = run_of * (bins.max() + 1) + bins[members]
     for _ in range(2):
         seed = int(rng.integers(2**32))
-        groups = split_groups(shares, members=members, groups=groups, seed=seed, threads=threads)
+        groups = split_groups(shares, members=members, groups=groups, seed=seed)
         stays = np.bincount(groups)[groups] > 1
         # A run with nothing but groups of one keeps them, or it could date nothing.
         stays |= np.bincount(run_of, stays)[run_of] == 0

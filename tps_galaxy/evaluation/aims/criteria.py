@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Bools, Floats, Ints, Strings
 from tps_galaxy.evaluation.aims.hybrids import choose_parents, cross
 from tps_galaxy.evaluation.aims.tables import ALL, control_of
@@ -15,7 +16,6 @@ from tps_galaxy.markers.aims.populations import Populations
 from tps_galaxy.markers.aims.principal_components import gram_matrix, principal_components, superimpose
 from tps_galaxy.markers.aims.profile_classifier import ProfileClassifier
 from tps_galaxy.markers.aims.shrinkage import shrunk_frequencies
-from tps_galaxy.markers.shares import shares_at
 
 _SIZES = [step * 10**power for power in range(1, 7) for step in (1, 2, 5)]
 _HYBRID_COLUMNS = ["population_a", "population_b", "set", "all_to_set", "all_to_random", "set_to_random"]
@@ -39,13 +39,13 @@ class Fold:
         held, folds = self.held, np.zeros_like(self.held.rows)
         frequencies = {0: self._frequencies[snps]}
         likelihoods, alleles = log_likelihoods(
-            held.genotypes.take(snps=snps), held.ploidy, folds, frequencies, 1
+            held.genotypes.take(snps=snps), held.ploidy, folds, frequencies
         )
         return np.where(alleles > 0, self.training.names[likelihoods.argmax(axis=1)], "")
 
     def shares(self, genotypes: Genotypes) -> dict[str, Floats]:
-        components, threads = self.classifier.components, self.held.threads
-        return {name: shares_at(genotypes, components, snps, threads) for name, snps in self.sets.items()}
+        components = self.classifier.components
+        return {name: project_matched(genotypes, components, snps).shares for name, snps in self.sets.items()}
 
 
 def assignments(fold: Fold) -> pd.DataFrame:

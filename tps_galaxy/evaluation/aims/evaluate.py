@@ -1,15 +1,13 @@
 """Comparing marker sets on samples whose sites had no part in choosing them."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from tps_galaxy.arrays import Ints
-from tps_galaxy.errors import InputError, how_many, require_choice
+from tps_galaxy.errors import InputError, how_many, log, require_choice
 from tps_galaxy.evaluation.aims import criteria
 from tps_galaxy.evaluation.aims.hybrids import homogeneous_populations
 from tps_galaxy.evaluation.aims.tables import ALL, AimEvaluation, control_of, summarise
@@ -21,15 +19,13 @@ from tps_galaxy.markers.aims.populations import NO_FOLD, label_populations
 from tps_galaxy.markers.aims.principal_components import gram_matrix, principal_components
 from tps_galaxy.markers.aims.profile_classifier import fit_folds
 from tps_galaxy.markers.aims.select import METHODS, default_count, rank_snps
-from tps_galaxy.work import track
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import threaded, track
 
 COMPARED_METHODS = tuple(method for method in METHODS if method != "random")
 _MOST_PLOTTED = 500
 
 
-@threadpool_limits.wrap(limits=1)
+@threaded
 def evaluate_aims(
     genotypes: Genotypes,
     *,
@@ -63,7 +59,7 @@ def evaluate_aims(
     for name in marker_sets:
         if name in (ALL, *methods) or name.startswith("random_"):
             raise InputError(f"a marker set cannot be called {name!r} here; rename it with --set-name")
-    known = label_populations(genotypes, samples, components, threads)
+    known = label_populations(genotypes, samples, components)
     known = replace(known, everyone=known.genotypes.load(), rows=np.arange(len(known.rows)))
     given = {name: known.rows_of(markers) for name, markers in marker_sets.items()}
     if given:

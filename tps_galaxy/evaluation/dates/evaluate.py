@@ -1,6 +1,5 @@
 """Held-out accuracy of dating, beside null models, and an audit of the stated dates."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import repeat
@@ -11,7 +10,7 @@ import pandas as pd
 from tps_galaxy.arrays import Bools, Ints
 from tps_galaxy.components.held_out import components_without
 from tps_galaxy.dating.references import with_stand_in_sites
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, log
 from tps_galaxy.evaluation.dates.folds import make_folds
 from tps_galaxy.evaluation.dates.predictions import FoldPredictor
 from tps_galaxy.evaluation.dates.tables import MODEL, break_down, rank_conflicts, relatives_gaps, summarise
@@ -23,9 +22,7 @@ from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import site_groups
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.kinship.families import join_families
-from tps_galaxy.work import track
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import threaded, track
 
 _NUMBERS = ["date_bp", "min_95_bp", "max_95_bp", "min_68_bp", "max_68_bp", "snps_used", "conflict_p"]
 
@@ -42,6 +39,7 @@ class DatingEvaluation:
     conflicts: pd.DataFrame
 
 
+@threaded
 def evaluate_dating(
     samples: Samples,
     *,
@@ -102,13 +100,9 @@ def evaluate_dating(
         design += " Sites are split between folds, so these figures flatter what a new site would get."
         log.info("Sites are split between folds, so the figures flatter what a new site would get")
 
-    predictor = FoldPredictor(
-        genomes, samples, sites, null_markers, compare_tims, runs, run_size, seed, threads
-    )
+    predictor = FoldPredictor(genomes, samples, sites, null_markers, compare_tims, runs, run_size, seed)
     tables = []
-    for fold, own in track(
-        enumerate(_fold_components(genomes, components, fold_of, threads)), "Folds", len(names)
-    ):
+    for fold, own in track(enumerate(_fold_components(genomes, components, fold_of)), "Folds", len(names)):
         try:
             tables.append(predictor.predict(fold_of == fold, own))
         except InputError as error:
@@ -147,12 +141,12 @@ def _scored(samples: Samples, genomes: Genotypes | Profiles, oldest_bp: int, min
 
 
 def _fold_components(
-    genomes: Genotypes | Profiles, components: Components | None, folds: Ints, threads: int | None
+    genomes: Genotypes | Profiles, components: Components | None, folds: Ints
 ) -> Iterator[Components | None]:
     if components is None or isinstance(genomes, Profiles):
         return repeat(None, folds.max() + 1)
     matched = harmonise(genomes, components.variants).genotypes
-    return components_without(matched, components=components, folds=folds, threads=threads)
+    return components_without(matched, components=components, folds=folds)
 
 
 def _joined(predicted: pd.DataFrame, facts: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,8 @@ import numpy as np
 
 from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.components.neighbours import neighbour_weights
-from tps_galaxy.dating.published.runs import fit_published, published_dates
+from tps_galaxy.dating.published.lookup import published_dates
+from tps_galaxy.dating.published.runs import fit_published
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import to_cartesian
 from tps_galaxy.work import chunks
@@ -41,7 +42,7 @@ def location_dates(references: Samples, *, sites: Ints, queries: Samples) -> Flo
     return found
 
 
-def random_profile_dates(references: Samples, *, queries: Samples, seed: int, threads: int | None) -> Floats:
+def random_profile_dates(references: Samples, *, queries: Samples, seed: int) -> Floats:
     """The published method on profiles drawn uniformly at random, which is its paper's null model."""
     rng, even = np.random.default_rng(seed), np.ones(_RANDOM_COMPONENTS)
     model = fit_published(
@@ -51,7 +52,6 @@ def random_profile_dates(references: Samples, *, queries: Samples, seed: int, th
         runs=_RANDOM_RUNS,
         prune=False,
         seed=seed,
-        threads=threads,
     )
-    found = published_dates(model, rng.dirichlet(even, len(queries)), threads=threads)
+    found = published_dates(model, rng.dirichlet(even, len(queries)))
     return np.array([found.date, found.runs_low, found.runs_high])

@@ -10,7 +10,7 @@ import pandas as pd
 
 from tps_galaxy.arrays import Bools, Ints
 from tps_galaxy.dating.date import date_samples
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, log
 from tps_galaxy.evaluation.dates.nulls import location_dates, median_dates, random_profile_dates
 from tps_galaxy.genotypes.harmonise.target import usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -19,8 +19,6 @@ from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.markers.tims.find import find_tims
 from tps_galaxy.panel.build import calibrate
-
-log = logging.getLogger(__name__)
 
 GENOME_METHODS = ("ensemble", "genome_only", "published")
 _DATE = ["date_bp", "min_95_bp", "max_95_bp"]
@@ -31,13 +29,12 @@ _SAME_PERIOD_YEARS = 500
 @contextmanager
 def _quietly() -> Iterator[None]:
     """The steps within a fold would repeat their notes for every fold."""
-    package = logging.getLogger("tps_galaxy")
-    level = package.level
-    package.setLevel(logging.ERROR)
+    level = log.level
+    log.setLevel(logging.ERROR)
     try:
         yield
     finally:
-        package.setLevel(level)
+        log.setLevel(level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +49,6 @@ class FoldPredictor:
     runs: int
     run_size: int
     seed: int
-    threads: int | None
 
     def predict(self, held_out: Bools, components: Components | None) -> pd.DataFrame:
         """One row per held-out sample, method and marker set."""
@@ -76,13 +72,12 @@ class FoldPredictor:
             runs=self.runs,
             run_size=self.run_size,
             seed=self.seed,
-            threads=self.threads,
         )
         stated, queries = self.samples.take(held_out), _rows(self.genomes, held_out)
         undated = replace(stated, table=stated.table.assign(date_bp=np.nan, date_sd=np.nan, dating_method=""))
 
         def dated(samples: Samples, method: str) -> pd.DataFrame:
-            return date_samples(panel, **queries, samples=samples, method=method, threads=self.threads).table
+            return date_samples(panel, **queries, samples=samples, method=method).table
 
         ensemble, shared = dated(undated, "ensemble"), ["id", "status", "snps_used"]
         conflicts = dated(stated, "ensemble")[["conflict_p", "conflict"]]
@@ -100,7 +95,7 @@ class FoldPredictor:
         if self.compare_tims and isinstance(self.genomes, Genotypes):
             with _quietly():
                 training = usable_snps(self.genomes.take(samples=~held_out))
-                found = find_tims(training, samples=self.samples, seed=self.seed, threads=self.threads)
+                found = find_tims(training, samples=self.samples, seed=self.seed)
             drawn = np.random.default_rng(self.seed).choice(training.n_snps, len(found.tims), replace=False)
             log.info(f"A fold has {len(found.tims):,} TIMs and {len(found.non_tims):,} non-TIMs")
             yield from {
@@ -126,9 +121,7 @@ class FoldPredictor:
         found = {
             "median_date": median_dates(known, queries=queries),
             "location": location_dates(known, sites=self.sites[references], queries=queries),
-            "random_profiles": random_profile_dates(
-                known, queries=queries, seed=self.seed, threads=self.threads
-            ),
+            "random_profiles": random_profile_dates(known, queries=queries, seed=self.seed),
         }
         return pd.concat(
             pd.DataFrame(dates.T.round(), columns=_DATE).assign(id=queries.ids, status="ok", method=method)

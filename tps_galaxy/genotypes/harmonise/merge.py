@@ -1,6 +1,5 @@
 """Merging sets of genotypes that hold different samples, and joining those that hold different SNPs."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -9,34 +8,26 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Bytes, Ints, Strings
-from tps_galaxy.errors import InputError, examples, how_many, require_choice
+from tps_galaxy.errors import InputError, examples, how_many, log, require_choice
 from tps_galaxy.genotypes.harmonise.matching import Matches, match_snps
-from tps_galaxy.genotypes.harmonise.target import align
+from tps_galaxy.genotypes.harmonise.target import Harmonised, align
 from tps_galaxy.genotypes.matrix import CallSource, Genotypes, snp_chunks
 from tps_galaxy.genotypes.packing import row_bytes, select_samples
 from tps_galaxy.genotypes.variants import LETTERS, NOT_A_BASE, UNKNOWN_LETTER, Variants
-
-log = logging.getLogger(__name__)
 
 MERGE_SNPS = ("all", "shared", "first")
 # Files that were cut by region may share a few SNPs at their edges.
 _MOST_OVERLAP = 0.02
 
 
-@dataclass(frozen=True, eq=False)
-class Merged:
-    """`counts` holds each set's table from `harmonise`, with its name in the column `source`."""
-
-    genotypes: Genotypes
-    counts: pd.DataFrame
-
-
-def merge_genotypes(sets: Sequence[Genotypes], *, snps: str = "all", rename_repeats: bool = False) -> Merged:
+def merge_genotypes(
+    sets: Sequence[Genotypes], *, snps: str = "all", rename_repeats: bool = False
+) -> Harmonised:
     """Put the samples of several sets side by side, lazily.
 
     `snps` keeps the SNPs of `all` sets, those `shared` by all, or those of the `first`. A SNP takes its
     position and strand from the first set that has it. An ID that comes again in a later set is an error,
-    unless `rename_repeats` lets it gain the ending _2, _3 and so on.
+    unless `rename_repeats` lets it gain the ending _2, _3 and so on. The counts are by `source`.
     """
     require_choice("choice of SNPs", snps, MERGE_SNPS)
     ids = _merged_ids(sets, rename_repeats)
@@ -54,7 +45,7 @@ def merge_genotypes(sets: Sequence[Genotypes], *, snps: str = "all", rename_repe
         [part.counts.assign(source=part.genotypes.source) for part in parts], ignore_index=True
     )
     genotypes = Genotypes(ids, target, calls, "the merged genotypes", groups)
-    return Merged(genotypes, counts[["source", "outcome", "snps"]])
+    return Harmonised(genotypes, counts[["source", "outcome", "snps"]])
 
 
 def join_parts(sets: Sequence[Genotypes]) -> list[Genotypes]:

@@ -1,6 +1,5 @@
 """The one step that brings genotypes to the SNPs and alleles of a target, and the choice of SNPs to use."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Bools, Ints
-from tps_galaxy.errors import InputError, how_many
+from tps_galaxy.errors import InputError, how_many, log
 from tps_galaxy.genotypes.harmonise.matching import Matches, match_snps
 from tps_galaxy.genotypes.harmonise.strands import (
     CallsByLetter,
@@ -20,8 +19,6 @@ from tps_galaxy.genotypes.harmonise.strands import (
 )
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.variants import NOT_A_BASE, Variants
-
-log = logging.getLogger(__name__)
 
 _FEWEST_TO_TEST = 30
 _LITTLE_OVERLAP = 0.05

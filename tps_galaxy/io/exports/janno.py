@@ -1,10 +1,8 @@
 """Estimated dates, written back into a Poseidon .janno."""
 
-import logging
-
 import pandas as pd
 
-from tps_galaxy.errors import InputError, how_many
+from tps_galaxy.errors import InputError, how_many, log
 from tps_galaxy.io.output import FilePath, replacing
 from tps_galaxy.io.tables.cells import is_missing
 from tps_galaxy.io.tables.samples.date_text import BP_ZERO_CE
@@ -12,8 +10,6 @@ from tps_galaxy.io.tables.samples.dates import OWN_ESTIMATE
 from tps_galaxy.io.tables.sheets import read_bytes
 from tps_galaxy.io.text import decoded
 from tps_galaxy.version import __version__
-
-log = logging.getLogger(__name__)
 
 _OLD_NOTE = " Earlier note: "
 _YEARS = {"Date_BC_AD_Start": "max_95_bp", "Date_BC_AD_Median": "date_bp", "Date_BC_AD_Stop": "min_95_bp"}

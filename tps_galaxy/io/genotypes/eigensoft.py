@@ -9,7 +9,7 @@ import numpy as np
 from tps_galaxy.arrays import Bytes, Ints
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.matrix import CallSource, PackedCalls
-from tps_galaxy.genotypes.packing import MISSING, pack, recode, row_bytes, select_samples
+from tps_galaxy.genotypes.packing import MISSING, pack, recode, row_bytes, transpose
 from tps_galaxy.io.genotypes.call_files import OpenFile, Rows, SnpRows, UnpackedCalls
 from tps_galaxy.io.genotypes.labels import Labels
 from tps_galaxy.io.genotypes.text_fields import File, read_start
@@ -23,8 +23,7 @@ _STRIPE_BYTES = 1 << 26
 _TRAILING_BYTES = 64
 
 # EIGENSOFT stores the call itself, the first in a byte's high bits.
-_FIELDS = (np.arange(256)[:, None] >> np.arange(0, 8, 2)) & 3
-_SAME_ORDER, _REVERSED_ORDER = pack(_FIELDS).tobytes(), pack(_FIELDS[:, ::-1]).tobytes()
+_REVERSED_ORDER = pack((np.arange(256)[:, None] >> np.arange(6, -1, -2)) & 3).tobytes()
 _CALL_OF_DIGIT = bytes({48: 0, 49: 1, 50: 2, 57: MISSING}.get(byte, 255) for byte in range(256))
 
 
@@ -85,24 +84,11 @@ class _SampleRows:
 
     def _transposed(self, columns: Ints, samples: Ints) -> Bytes:
         needed, byte_of = np.unique(columns >> 2, return_inverse=True)
-        places = (3 - (columns & 3)) * len(needed) + byte_of
         result = np.empty((len(columns), row_bytes(len(samples))), dtype=np.uint8)
         for block in chunks(result.shape[1], max(16, _TILE_BYTES // 4 // max(1, len(needed)))):
-            chosen = np.resize(samples[4 * block.start : 4 * block.stop], 4 * (block.stop - block.start))
-            tile = self._rows.gather(chosen, needed).reshape(len(chosen) // 4, 4, len(needed))
-            _transpose_fields(tile)
-            result[:, block] = recode(tile.reshape(len(tile), -1).take(places, axis=1), _SAME_ORDER).T
-        if len(samples) % 4:
-            result[:, -1:] = select_samples(result[:, -1:], np.arange(len(samples) % 4))
+            rows = self._rows.gather(samples[4 * block.start : 4 * block.stop], needed)
+            result[:, block] = transpose(recode(rows, _REVERSED_ORDER))[4 * byte_of + (columns & 3)]
         return result
-
-
-def _transpose_fields(tile: Bytes) -> None:
-    """Trade places along the middle axis of length four with places within a byte, in place."""
-    for low, high, shift, mask in ((0, 1, 2, 0x33), (2, 3, 2, 0x33), (0, 2, 4, 0x0F), (1, 3, 4, 0x0F)):
-        traded = ((tile[:, low] >> shift) ^ tile[:, high]) & mask
-        tile[:, high] ^= traded
-        tile[:, low] ^= traded * np.uint8(1 << shift)
 
 
 def open_eigenstrat(path: File, labels: Labels) -> CallSource:

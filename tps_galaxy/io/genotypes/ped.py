@@ -1,6 +1,5 @@
 """PLINK's text files: a .ped with one line per sample, and its .map."""
 
-import logging
 import re
 from dataclasses import replace
 from itertools import combinations
@@ -8,15 +7,13 @@ from itertools import combinations
 import numpy as np
 
 from tps_galaxy.arrays import Bytes, Ints
-from tps_galaxy.errors import InputError
+from tps_galaxy.errors import InputError, log
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.variants import LETTERS, UNKNOWN_LETTER, Variants
 from tps_galaxy.io.genotypes.call_files import OpenFile, Rows, UnpackedCalls, calls_of_alleles
 from tps_galaxy.io.genotypes.labels import NO_BASES, populations, read_snp_list, require_size
 from tps_galaxy.io.genotypes.text_fields import File, quoted, read_lines
 from tps_galaxy.io.text import decoded
-
-log = logging.getLogger(__name__)
 
 _LEADING_COLUMNS = 6
 _NO_CALL, _NO_BASE = 16, 32

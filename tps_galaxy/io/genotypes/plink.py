@@ -1,12 +1,11 @@
 """PLINK's binary files."""
 
-import logging
 import re
 from pathlib import Path
 
 import numpy as np
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, log
 from tps_galaxy.genotypes.matrix import CallSource, Genotypes
 from tps_galaxy.genotypes.packing import row_bytes
 from tps_galaxy.genotypes.variants import Variants
@@ -16,8 +15,6 @@ from tps_galaxy.io.genotypes.labels import Labels, read_snp_list
 from tps_galaxy.io.genotypes.text_fields import File
 from tps_galaxy.io.output import FilePath, all_or_nothing, replacing
 from tps_galaxy.work import chunks
-
-log = logging.getLogger(__name__)
 
 _LOOKED_AT_BYTES = 1 << 20
 _BIM_LINE = "%d\t%s\t0\t%d\t%s\t%s\n"

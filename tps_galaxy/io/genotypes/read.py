@@ -12,7 +12,7 @@ from tps_galaxy.io.genotypes.kinds import Kind
 from tps_galaxy.io.genotypes.labels import read_labels
 from tps_galaxy.io.genotypes.ped import read_ped
 from tps_galaxy.io.genotypes.plink import open_bed
-from tps_galaxy.io.genotypes.vcf import read_vcf
+from tps_galaxy.io.genotypes.vcf.read import read_vcf
 from tps_galaxy.io.output import FilePath
 
 

@@ -1,15 +1,11 @@
 """The `.P` file in which ADMIXTURE, and programs modelled on it, write their components."""
 
-import logging
-
 import pandas as pd
 
-from tps_galaxy.errors import InputError, how_many, require_choice
+from tps_galaxy.errors import InputError, how_many, log, require_choice
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath
-
-log = logging.getLogger(__name__)
 
 # The column of the .bim whose allele each program's frequencies are of.
 BIM_COLUMN_OF = {"admixture": 6, "fastmixture": 5}

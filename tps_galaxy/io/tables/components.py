@@ -1,13 +1,12 @@
 """Component tables: each component's frequency of each SNP's counted allele."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Floats
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, log
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath
@@ -15,8 +14,6 @@ from tps_galaxy.io.tables.cells import is_missing, parse_number
 from tps_galaxy.io.tables.sheets import parse_table, read_bytes
 from tps_galaxy.io.tables.snp_tables import SNP_COLUMNS, find_snp_columns, parse_clean, parse_variants
 from tps_galaxy.io.tables.write import write_table
-
-log = logging.getLogger(__name__)
 
 
 def read_components(path: FilePath) -> Components:

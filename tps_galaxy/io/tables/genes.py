@@ -1,22 +1,20 @@
 """Gene annotations in (GTF, GFF3 or BED, plain or gzipped, told by content), and SNP positions out as BED."""
 
-import logging
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import InputError, examples, how_many
-from tps_galaxy.genotypes.genes import Genes
+from tps_galaxy.arrays import Ints, Strings
+from tps_galaxy.errors import InputError, examples, how_many, log
 from tps_galaxy.genotypes.variants import Variants, chromosome_codes
 from tps_galaxy.io.genotypes.text_fields import open_bytes
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.tables.write import write_table
 from tps_galaxy.io.text import BAD_BYTE, as_text
-
-log = logging.getLogger(__name__)
 
 _NOT_DATA = re.compile(r'\s*$|"?#|(track|browser)\s')
 _ATTRIBUTE = re.compile(r"(?:^|;)\s*(\w+)[ =]([^;]*)")
@@ -27,6 +25,17 @@ _LAST_BASE = 2**31 - 1
 
 # For each chromosome, name and transcript (empty for a gene's own line): the first and last base.
 _Spans = dict[tuple[str, str, object], tuple[int, int]]
+
+
+@dataclass(frozen=True, eq=False)
+class Genes:
+    """One entry per gene. `chrom` is as in `Variants`; `start` and `end` count from 1, inclusive."""
+
+    name: Strings
+    chrom: Ints
+    start: Ints
+    end: Ints
+    source: str = "the genes"
 
 
 def read_genes(path: FilePath) -> Genes:

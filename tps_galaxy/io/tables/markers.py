@@ -1,20 +1,17 @@
 """Marker tables, and plain lists of SNP IDs."""
 
-import logging
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from tps_galaxy.errors import InputError, how_many
+from tps_galaxy.errors import InputError, how_many, log
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.tables.samples.titles import title_key
 from tps_galaxy.io.tables.sheets import MOST_ROWS, Table, parse_table, read_bytes
 from tps_galaxy.io.tables.snp_tables import find_snp_columns, parse_clean, parse_variants
 from tps_galaxy.io.text import decoded
-
-log = logging.getLogger(__name__)
 
 _CLEAN_LIST = re.compile(rb"rs\d[\w.:\r\n-]*")
 _TIM_CLASSES = {"TIM", "non-TIM", "neither", "untested"}

@@ -1,6 +1,5 @@
 """Profile tables: each sample's share of each component."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,15 +7,13 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Floats
-from tps_galaxy.errors import InputError, examples, how_many
+from tps_galaxy.errors import InputError, examples, how_many, log
 from tps_galaxy.genotypes.profiles import CHECKS, Profiles
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.tables.cells import is_missing, number_or_nan, parse_count, parse_label, parse_number
 from tps_galaxy.io.tables.samples.titles import find_columns, score_sample_header, title_key
 from tps_galaxy.io.tables.sheets import Table, parse_table, read_bytes
 from tps_galaxy.io.tables.write import write_table
-
-log = logging.getLogger(__name__)
 
 _NOTES = ["snps_used", "status", "components_id"]
 _COUNTS = ("snps_used", "ploidy")

@@ -1,21 +1,18 @@
 """Pairs of relatives: the table of `tps relatives`, one typed in its form, or READv2's results."""
 
-import logging
 import re
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from tps_galaxy.errors import how_many
+from tps_galaxy.errors import how_many, log
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.tables.cells import parse_count, plain
 from tps_galaxy.io.tables.samples.kin import DEGREES
 from tps_galaxy.io.tables.samples.titles import title_key
 from tps_galaxy.io.tables.sheets import Table, parse_table, read_bytes
 from tps_galaxy.io.text import decoded
-
-log = logging.getLogger(__name__)
 
 _OURS, _READ = ("id1", "id2", "degree"), ("pairindividuals", "rel", "overlapnsnps")
 _DEGREES = DEGREES | {"undecided": "undecided", "unrelated": "unrelated"}

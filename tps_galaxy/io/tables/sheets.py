@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -11,15 +10,13 @@ from itertools import islice, pairwise, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, log
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.tables.cells import number_or_nan
 from tps_galaxy.io.tables.samples.titles import find_columns, score_sample_header
 from tps_galaxy.io.tables.workbooks import read_sheets
 from tps_galaxy.io.tables.write import FORMULA
 from tps_galaxy.io.text import BAD_BYTE, as_text, decoded
-
-log = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
 Row = tuple[int, list[str]]

@@ -1,13 +1,11 @@
 """Assigning samples to the populations of labelled references."""
 
-import logging
-
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Floats, Ints, Selection, Strings
-from tps_galaxy.errors import InputError, require_choice
+from tps_galaxy.errors import InputError, log, require_choice
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.harmonise.matching import match_snps
 from tps_galaxy.genotypes.harmonise.target import harmonise
@@ -21,10 +19,7 @@ from tps_galaxy.markers.aims.misfit import misfits, residuals
 from tps_galaxy.markers.aims.populations import FOLDS, NO_FOLD, Populations, label_populations
 from tps_galaxy.markers.aims.profile_classifier import fit_folds
 from tps_galaxy.markers.aims.shrinkage import shrunk_frequencies
-from tps_galaxy.markers.shares import shares_at
-from tps_galaxy.work import track
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import threaded, track
 
 CLASSIFIERS = ("likelihood", "profile")
 FEWEST_SNPS = 20
@@ -32,7 +27,7 @@ LEAST_PROBABILITY = 0.8
 MOST_MISFIT = 2.5
 
 
-@threadpool_limits.wrap(limits=1)
+@threaded
 def classify_samples(
     genotypes: Genotypes,
     *,
@@ -62,11 +57,11 @@ def classify_samples(
     require_choice("method", method, CLASSIFIERS)
     if components is not None and method != "profile":
         raise InputError(f"{components.source}: only the method profile uses components")
-    known = label_populations(references or genotypes, samples, components, threads)
+    known = label_populations(references or genotypes, samples, components)
     snps = slice(None) if markers is None else np.sort(known.rows_of(markers))
     alone = references is None or references is genotypes
     queries = known.everyone if alone else harmonise(genotypes, known.everyone.variants).genotypes
-    calls = count_calls(queries.take(snps=snps), threads=threads)
+    calls = count_calls(queries.take(snps=snps))
     itself, held_out = _recognise(genotypes, queries, known)
     folds = known.site_folds(FOLDS, seed=seed)
     fold_of = np.where(held_out < 0, NO_FOLD, folds[held_out])
@@ -78,7 +73,9 @@ def classify_samples(
     else:
         evidence, misfit = np.empty((queries.n_samples, len(known.names))), None
         for fold, classifier in fit_folds(known, folds, np.unique(fold_of), k=k, seed=seed).items():
-            shares = shares_at(queries.take(samples=fold_of == fold), classifier.components, snps, threads)
+            shares = project_matched(
+                queries.take(samples=fold_of == fold), classifier.components, snps
+            ).shares
             evidence[fold_of == fold] = classifier.distances(shares)
     lone = (held_out >= 0) & (fold_of == NO_FOLD)
     evidence[lone | (calls.called < FEWEST_SNPS)] = np.nan
@@ -123,8 +120,8 @@ def _by_likelihood(
     scores = []
     for genotypes, ploidies, own_folds in batches:
         terms = (genotypes.take(snps=snps), ploidies, own_folds, frequencies)
-        likelihoods, alleles = log_likelihoods(*terms, known.threads)
-        scores.append((likelihoods, alleles, residuals(*terms, likelihoods.argmax(axis=1), known.threads)))
+        likelihoods, alleles = log_likelihoods(*terms)
+        scores.append((likelihoods, alleles, residuals(*terms, likelihoods.argmax(axis=1))))
     likelihoods, alleles, z = (np.concatenate(parts) for parts in zip(*scores, strict=True))
 
     tested, likeliest = folds != NO_FOLD, likelihoods.argmax(axis=1)

@@ -17,7 +17,7 @@ _UNTESTED_SATURATION = 1000.0
 
 
 def log_likelihoods(
-    genotypes: Genotypes, ploidy: Ints, folds: Ints, frequencies: Mapping[int, Floats], threads: int | None
+    genotypes: Genotypes, ploidy: Ints, folds: Ints, frequencies: Mapping[int, Floats]
 ) -> tuple[Floats, Floats]:
     """Each sample's log-likelihood in each population, on its fold's frequencies, and its number of alleles.
 
@@ -28,7 +28,7 @@ def log_likelihoods(
         f = frequencies[fold][snps].T
         return np.log(f / (1 - f)), np.vstack([np.log(1 - f), np.ones_like(f[0])])
 
-    counted, called = sum_over_snps(genotypes, folds, weights, threads)
+    counted, called = sum_over_snps(genotypes, folds, weights)
     return (counted + called[:, :-1]) * ploidy[:, None], called[:, -1] * ploidy
 
 
@@ -36,7 +36,6 @@ def sum_over_snps(
     genotypes: Genotypes,
     classes: Ints,
     weights: Callable[[int, slice], tuple[Floats, Floats]],
-    threads: int | None,
 ) -> list[Floats]:
     """For each sample, Σ y a and Σ b over its calls, for each row of its class's two `weights` a and b."""
     widths = np.cumsum([len(part) for part in weights(classes[0], slice(1))])
@@ -55,7 +54,7 @@ def sum_over_snps(
                 sums[members[part]] = np.hstack([decode(rows, table)[:, : len(w)] @ w for table, w in terms])
         return sums
 
-    blocks = parallel_map(block, chunks(genotypes.n_snps, _SNPS_AT_ONCE), threads=threads)
+    blocks = parallel_map(block, chunks(genotypes.n_snps, _SNPS_AT_ONCE))
     return np.hsplit(sum(blocks, np.zeros((len(classes), widths[1]))), widths[:1])
 
 

@@ -20,7 +20,6 @@ def residuals(
     folds: Ints,
     frequencies: Mapping[int, Floats],
     groups: Ints,
-    threads: int | None,
 ) -> Floats:
     """How far each sample lies from its group towards each other one, in SDs of binomial sampling.
 
@@ -33,7 +32,7 @@ def residuals(
         own, directions = _directions(frequencies[fold][snps], group)
         return directions, np.vstack([own * directions, own * (1 - own) * directions**2])
 
-    observed, moments = sum_over_snps(genotypes, classes.ravel(), weights, threads)
+    observed, moments = sum_over_snps(genotypes, classes.ravel(), weights)
     expected, variances = np.hsplit(moments, 2)
     return (observed - expected) * np.sqrt(ploidy[:, None] / np.maximum(variances, 1e-12))
 

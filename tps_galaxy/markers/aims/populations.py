@@ -1,6 +1,5 @@
 """Reference genomes that are labelled by population, and folds that hold out their sites."""
 
-import logging
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from tps_galaxy.arrays import Floats, Ints, Selection, Strings
-from tps_galaxy.errors import InputError, how_many
+from tps_galaxy.errors import InputError, how_many, log
 from tps_galaxy.genotypes.counts import COUNTED, TOTAL, AlleleCounts, count_calls, group_totals
 from tps_galaxy.genotypes.harmonise.matching import match_snps
 from tps_galaxy.genotypes.harmonise.target import harmonise, usable_snps
@@ -19,8 +18,6 @@ from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import linked_groups, site_groups
 from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.kinship.sketch import find_twins, sketch_references
-
-log = logging.getLogger(__name__)
 
 FOLDS, NO_FOLD = 5, -1
 MOST_POPULATIONS = 300
@@ -39,7 +36,6 @@ class Populations:
     samples: Samples
     ploidy: Ints
     components: Components | None
-    threads: int | None
 
     @cached_property
     def genotypes(self) -> Genotypes:
@@ -63,7 +59,7 @@ class Populations:
         """`group_totals` by population. Passing over the other samples is quicker than copying these."""
         groups, ploidy = np.full((2, self.everyone.n_samples), -1)
         groups[self.rows], ploidy[self.rows] = self.groups, self.ploidy
-        return group_totals(self.everyone, groups, ploidy, values, threads=self.threads)
+        return group_totals(self.everyone, groups, ploidy, values)
 
     @cached_property
     def call_rate(self) -> Floats:
@@ -113,7 +109,7 @@ class Populations:
 
 
 def label_populations(
-    genotypes: Genotypes, samples: Samples, components: Components | None = None, threads: int | None = None
+    genotypes: Genotypes, samples: Samples, components: Components | None = None
 ) -> Populations:
     """The samples that have a `population`, have calls and are not excluded, at the usable SNPs.
 
@@ -124,7 +120,7 @@ def label_populations(
         components = components.take(np.unique(match_snps(genotypes, components.variants).snps))
         genotypes = harmonise(genotypes, components.variants).genotypes
     samples = samples.for_ids(genotypes.ids, genotypes.source)
-    calls = count_calls(genotypes, threads=threads)
+    calls = count_calls(genotypes)
     usable = np.ones(len(samples), dtype=bool)
     for unfit, why in (
         (samples.text("population") == "", "without a population"),
@@ -135,7 +131,7 @@ def label_populations(
             log.info(f"Left out of the references: {how_many((unfit & usable).sum(), 'sample')} {why}")
         usable &= ~unfit
     rows = np.flatnonzero(usable)
-    populations = Populations(genotypes, rows, samples.take(rows), calls.ploidy[rows], components, threads)
+    populations = Populations(genotypes, rows, samples.take(rows), calls.ploidy[rows], components)
     count = len(populations.names)
     if count < 2:
         raise InputError(

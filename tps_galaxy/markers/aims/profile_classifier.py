@@ -6,11 +6,11 @@ import numpy as np
 
 from tps_galaxy.ancestry.clusters import cluster_means, split_groups
 from tps_galaxy.ancestry.fitting.fit import fit_ancestry
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.components.held_out import components_without
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.markers.aims.populations import FOLDS, NO_FOLD, Populations
-from tps_galaxy.markers.shares import shares_at
 from tps_galaxy.work import track
 
 _COHORT = 200
@@ -23,7 +23,7 @@ def fit_components(populations: Populations, *, k: int, seed: int) -> Components
     turn = np.arange(len(order)) - np.searchsorted(populations.groups[order], populations.groups[order])
     cohort = np.sort(order[np.argsort(turn, kind="stable")[:_COHORT]])
     genotypes = populations.genotypes.take(samples=cohort)
-    fit = fit_ancestry(genotypes, k=min(k, len(cohort)), seed=seed, threads=populations.threads)
+    fit = fit_ancestry(genotypes, k=min(k, len(cohort)), seed=seed)
     return replace(fit.components, variants=populations.genotypes.variants)
 
 
@@ -47,8 +47,7 @@ class ProfileClassifier:
 def _held_out(references: Populations, components: Components, folds: Ints) -> dict[int, Components]:
     """The components as they would be without each fold, and under `NO_FOLD` as they are."""
     numbers, dense = np.unique(folds, return_inverse=True)
-    genotypes, threads = references.genotypes, references.threads
-    without = components_without(genotypes, components=components, folds=dense, threads=threads)
+    without = components_without(references.genotypes, components=components, folds=dense)
     return dict(zip(numbers if len(numbers) > 1 else (), without, strict=False)) | {NO_FOLD: components}
 
 
@@ -71,17 +70,14 @@ def _fit_profiles(references: Populations, components: Components, seed: int) ->
     A reference is profiled on components without its site, as a new sample would be. A population of five or
     more is split by k-means and F-tests, with k rising from 2.
     """
-    groups, threads = references.groups, references.threads
-    folds = references.site_folds(FOLDS, seed=seed, testable=False)
+    groups, folds = references.groups, references.site_folds(FOLDS, seed=seed, testable=False)
     shares = np.empty((len(folds), len(components.names)))
     without = _held_out(references, components, folds)
     for fold in np.unique(folds):
         held = references.genotypes.take(samples=folds == fold)
-        shares[folds == fold] = shares_at(held, without.get(fold, components), slice(None), threads)
+        shares[folds == fold] = project_matched(held, without.get(fold, components)).shares
     large = np.flatnonzero(np.bincount(groups)[groups] >= _SMALLEST_SPLIT)
     clusters = -1 - groups
-    clusters[large] = split_groups(
-        shares, members=large, groups=groups[large], first_k=2, seed=seed, threads=threads
-    )
+    clusters[large] = split_groups(shares, members=large, groups=groups[large], first_k=2, seed=seed)
     _, first, clusters = np.unique(clusters, return_index=True, return_inverse=True)
     return ProfileClassifier(components, shares, cluster_means(shares, clusters), groups[first])

@@ -1,13 +1,10 @@
 """Choosing ancient ancestry informative markers."""
 
-import logging
-
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from tps_galaxy.arrays import Floats, Ints
-from tps_galaxy.errors import InputError, how_many, require_choice
+from tps_galaxy.errors import InputError, how_many, log, require_choice
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.samples import Samples
@@ -17,8 +14,7 @@ from tps_galaxy.markers.aims.populations import Populations, label_populations
 from tps_galaxy.markers.aims.profile_classifier import fit_components
 from tps_galaxy.markers.aims.scores import fixation_index, informativeness, private_allele_score, spread_score
 from tps_galaxy.markers.sums import ratio
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import threaded
 
 METHODS = ("greedy", "infocalc", "fst", "admixture1", "admixture2", "pca", "random")
 _COUNT_SCORES = {"infocalc": informativeness, "fst": fixation_index}
@@ -29,7 +25,7 @@ _DEFAULT_COUNTS = (100, 15_000)
 _LEAST_CALL_RATE = 0.1
 
 
-@threadpool_limits.wrap(limits=1)
+@threaded
 def select_aims(
     genotypes: Genotypes,
     *,
@@ -58,7 +54,7 @@ def select_aims(
     require_choice("method", method, METHODS)
     if components is not None and method not in _COMPONENT_SCORES:
         raise InputError(f"{components.source}: only {' and '.join(_COMPONENT_SCORES)} use components")
-    populations = label_populations(genotypes, samples, components, threads)
+    populations = label_populations(genotypes, samples, components)
     if method in _COMPONENT_SCORES:
         components = populations.components or fit_components(populations, k=k, seed=seed)
     if method == "pca" and (small := (np.bincount(populations.groups) < SMALLEST_POPULATION).sum()):

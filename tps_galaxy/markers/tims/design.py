@@ -1,12 +1,11 @@
 """The design of a regression on time: the samples' sites and weights, and the bins of a series."""
 
-import logging
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tps_galaxy.arrays import Bytes, Floats, Ints
-from tps_galaxy.errors import InputError, how_many
+from tps_galaxy.errors import InputError, how_many, log
 from tps_galaxy.genotypes.centring import FRACTION
 from tps_galaxy.genotypes.counts import count_calls
 from tps_galaxy.genotypes.matrix import Genotypes
@@ -14,8 +13,6 @@ from tps_galaxy.genotypes.packing import CALLED
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.sites import site_groups
 from tps_galaxy.markers.sums import GroupSums, map_snps
-
-log = logging.getLogger(__name__)
 
 FEWEST_SITES = 5
 _MOST_BINS = 200
@@ -62,13 +59,13 @@ def dated_genomes(
     return genotypes if kept.all() else genotypes.take(samples=kept), samples.take(kept)
 
 
-def regression_design(genotypes: Genotypes, samples: Samples, threads: int | None = None) -> Design:
+def regression_design(genotypes: Genotypes, samples: Samples) -> Design:
     """Find the sites, and from evenly spread SNPs each sample's ploidy and how alike a site's samples are."""
     sites = _sites(samples)
     thinned = genotypes.take(snps=slice(None, None, -(-genotypes.n_snps // _THINNED_SNPS))).load()
     counts = count_calls(thinned)
     ploidy, call_rate = counts.ploidy, counts.called / thinned.n_snps
-    correlation = _site_correlation(thinned, sites, threads)
+    correlation = _site_correlation(thinned, sites)
     alleles_at_site = np.bincount(sites, call_rate * ploidy)[sites] + (1 - call_rate) * ploidy
     weights = ploidy / (1 - correlation + correlation * alleles_at_site)
     dates = samples.numbers("date_bp")
@@ -116,7 +113,7 @@ def _sites(samples: Samples) -> Ints:
     return np.argsort(np.argsort(np.bincount(sites), kind="stable"))[sites]  # By size, for `GroupSums`.
 
 
-def _site_correlation(genotypes: Genotypes, sites: Ints, threads: int | None) -> float:
+def _site_correlation(genotypes: Genotypes, sites: Ints) -> float:
     """The covariance of two calls from one site over p(1 − p), by moments pooled over sites and SNPs."""
     by_site = GroupSums(sites, np.ones(len(sites)))
 
@@ -133,5 +130,5 @@ def _site_correlation(genotypes: Genotypes, sites: Ints, threads: int | None) ->
         terms = (pairs / np.maximum(count, 1) + others * lost, others * (p * (1 - p) + mean_variance))
         return np.stack([term.sum(axis=0, dtype=float) for term in terms])
 
-    shared, possible = map_snps(moments, genotypes, threads).sum(axis=1)
+    shared, possible = map_snps(moments, genotypes).sum(axis=1)
     return float(np.clip(shared / possible if possible > 0 else 0, _LEAST_SITE_CORRELATION, 1))

@@ -1,31 +1,28 @@
 """Time informative markers (TIMs): SNPs whose allele frequency changes with time."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
 
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Floats, Ints, Strings
-from tps_galaxy.errors import InputError, examples, require_choice
-from tps_galaxy.genotypes.counts import calls_per_snp
-from tps_galaxy.genotypes.genes import Genes
+from tps_galaxy.errors import InputError, examples, log, require_choice
+from tps_galaxy.genotypes.centring import pooled_frequencies
 from tps_galaxy.genotypes.harmonise.target import harmonise, usable_snps
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.genotypes.variants import Variants
-from tps_galaxy.markers.shares import shares_at
+from tps_galaxy.io.tables.genes import Genes
 from tps_galaxy.markers.tims.design import Design, dated_genomes, regression_design
 from tps_galaxy.markers.tims.loci import lead_snps, nearest_genes
 from tps_galaxy.markers.tims.published import ancient_periods, component_mixture, lasting_changes
 from tps_galaxy.markers.tims.series import confidence_bands, observed_series
 from tps_galaxy.markers.tims.trend import fit_trends, q_values
 from tps_galaxy.markers.tims.turnover import change_beyond_turnover
-from tps_galaxy.work import chunks
-
-log = logging.getLogger(__name__)
+from tps_galaxy.work import chunks, threaded
 
 METHODS = ("trend", "published")
 TIM, NON_TIM, NEITHER, UNTESTED = CLASSES = ("TIM", "non-TIM", "neither", "untested")
@@ -69,6 +66,7 @@ class TimeMarkers:
         return Variants(*(self.table[field.name][rows].to_numpy() for field in fields(Variants)))
 
 
+@threaded
 def find_tims(
     genotypes: Genotypes,
     *,
@@ -102,15 +100,15 @@ def find_tims(
     if smoothing % 2 == 0:
         raise InputError(f"the smoothing window must be an odd number of bins, not {smoothing}")
     genotypes, samples = dated_genomes(usable_snps(genotypes), samples, oldest_bp, bin_years)
-    design = regression_design(genotypes, samples, threads)
+    design = regression_design(genotypes, samples)
     bins = {"bin_years": bin_years, "smoothing": smoothing}
     if method == "published":
-        genotypes, frequencies, periods = _timed_components(genotypes, samples, components, seed, threads)
+        genotypes, frequencies, periods = _timed_components(genotypes, samples, components, seed)
         mixture = component_mixture(periods, **bins)
         columns = _published_columns(frequencies, mixture, min_change, min_years / bin_years)
         log.info("The published method makes no test: many of its TIMs can be sampling noise")
     else:
-        columns = _trend_columns(genotypes, design, components, fdr, min_change, threads)
+        columns = _trend_columns(genotypes, design, components, fdr, min_change)
     if genes is not None:
         columns["gene"], columns["gene_distance"] = nearest_genes(genotypes.variants, genes=genes)
     order = np.lexsort([-columns[name] for name in ("range", "score") if name in columns])
@@ -126,9 +124,7 @@ def find_tims(
     if method == "published":
         series = pd.DataFrame(frequencies[order[followed]]) @ mixture
     else:
-        series, periods = observed_series(
-            genotypes.take(snps=order[followed]), design, threads=threads, **bins
-        )
+        series, periods = observed_series(genotypes.take(snps=order[followed]), design, **bins)
         table.loc[followed, ["change_from_bp", "change_to_bp"]] = periods
     table = table.astype({name: "Int32" for name in _WHOLE_NUMBERS if name in table})
     bands = confidence_bands(genotypes.take(snps=order[featured]), design, **bins)
@@ -150,9 +146,8 @@ def _trend_columns(
     components: Components | None,
     fdr: float,
     min_change: float,
-    threads: int | None,
 ) -> Columns:
-    trends = fit_trends(genotypes, design=design, threads=threads)
+    trends = fit_trends(genotypes, design=design)
     q = q_values(trends.p)
     small = np.abs(trends.slope) * np.ptp(design.millennia) <= min_change
     columns: Columns = {
@@ -170,7 +165,7 @@ def _trend_columns(
     }
     if components is None:
         return columns
-    slope, error, p = change_beyond_turnover(genotypes, design, components, trends, threads)
+    slope, error, p = change_beyond_turnover(genotypes, design, components, trends)
     whole, left, q_left = np.abs(trends.slope), slope * np.sign(trends.slope), q_values(p)
     cases = {
         "": ~(q <= fdr),
@@ -182,15 +177,15 @@ def _trend_columns(
 
 
 def _timed_components(
-    genotypes: Genotypes, samples: Samples, components: Components | None, seed: int, threads: int | None
+    genotypes: Genotypes, samples: Samples, components: Components | None, seed: int
 ) -> tuple[Genotypes, Floats, Floats]:
     """The genotypes and the components' frequencies at the SNPs of both, and the components' periods."""
     if components is None:
         from tps_galaxy.components.build import build_components
 
-        components = build_components(genotypes, samples=samples, seed=seed, threads=threads).components
+        components = build_components(genotypes, samples=samples, seed=seed).components
     genotypes = harmonise(genotypes, components.variants).genotypes
-    periods = ancient_periods(shares_at(genotypes, components, slice(None), threads), samples)
+    periods = ancient_periods(project_matched(genotypes, components).shares, samples)
     if np.isfinite(periods[:, 0]).sum() < 2:
         raise InputError(
             f"{components.source}: fewer than two components predominate among the ancient samples"
@@ -199,7 +194,7 @@ def _timed_components(
         log.info(
             f"{name}: " + (f"{oldest:,.0f} to {youngest:,.0f} BP" if np.isfinite(oldest) else "not ancient")
         )
-    called = calls_per_snp(genotypes) > 0
+    called = pooled_frequencies(genotypes)[1] > 0
     if not called.all():
         log.info(f"Left out {(~called).sum():,} SNPs of {components.source} that no sample has a call at")
     return genotypes.take(snps=called), components.frequencies[called], periods

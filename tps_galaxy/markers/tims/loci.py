@@ -5,8 +5,8 @@ import pandas as pd
 
 from tps_galaxy.arrays import Floats, Ints, Strings
 from tps_galaxy.errors import InputError
-from tps_galaxy.genotypes.genes import Genes
 from tps_galaxy.genotypes.variants import Variants
+from tps_galaxy.io.tables.genes import Genes
 
 LOCUS_BASES = 1_000_000
 

@@ -17,7 +17,7 @@ _PERIOD_PENALTY = 4.0
 
 
 def observed_series(
-    genotypes: Genotypes, design: Design, *, bin_years: int, smoothing: int, threads: int | None = None
+    genotypes: Genotypes, design: Design, *, bin_years: int, smoothing: int
 ) -> tuple[pd.DataFrame, Floats]:
     """Each SNP's weighted frequency in a moving window, and its period of change: oldest and youngest BP.
 
@@ -34,7 +34,7 @@ def observed_series(
             [ratio(window @ alleles, window @ mass), ends[_fitting_ramp(ramps, mass, alleles)].T]
         )
 
-    found = map_snps(describe, genotypes, threads, "Building series").T
+    found = map_snps(describe, genotypes, "Building series").T
     return pd.DataFrame(found[:, :-2], columns=middles), found[:, -2:]
 
 

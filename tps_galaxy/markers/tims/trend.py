@@ -28,7 +28,7 @@ class Trends(NamedTuple):
     sites: Floats
 
 
-def fit_trends(genotypes: Genotypes, *, design: Design, threads: int | None = None) -> Trends:
+def fit_trends(genotypes: Genotypes, *, design: Design) -> Trends:
     """Regress each SNP's frequency on time by weighted least squares.
 
     The error is the jackknife that leaves out one site at a time (MacKinnon and White 1985), and its t test
@@ -65,7 +65,7 @@ def fit_trends(genotypes: Genotypes, *, design: Design, threads: int | None = No
         p[slope == 0] = 1  # As for a SNP with one allele.
         return np.stack([frequency, slope, error, np.maximum(p, SMALLEST_P), sites])
 
-    return Trends(*map_snps(fit, genotypes, threads, "Testing trends"))
+    return Trends(*map_snps(fit, genotypes, "Testing trends"))
 
 
 @np.errstate(divide="ignore", invalid="ignore", over="ignore")  # Only untestable SNPs divide by 0.

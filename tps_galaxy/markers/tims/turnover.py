@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tps_galaxy.ancestry.projection import project_matched
 from tps_galaxy.arrays import Bools, Bytes, Floats
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.centring import FRACTION
@@ -10,7 +11,6 @@ from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import CALLED, decode
 from tps_galaxy.genotypes.profiles import Components
 from tps_galaxy.genotypes.variants import Variants
-from tps_galaxy.markers.shares import shares_at
 from tps_galaxy.markers.sums import GroupSums, map_snps, ratio, squares
 from tps_galaxy.markers.tims.design import FEWEST_SITES, Design
 from tps_galaxy.markers.tims.trend import LEAST_SPREAD, SMALLEST_P, Trends
@@ -20,7 +20,7 @@ _RIDGE = 1e-6
 
 
 def change_beyond_turnover(
-    genotypes: Genotypes, design: Design, components: Components, trends: Trends, threads: int | None
+    genotypes: Genotypes, design: Design, components: Components, trends: Trends
 ) -> tuple[Floats, Floats, Floats]:
     """Regress each SNP on time and on the samples' shares. Returns the slope on time, its error and its p.
 
@@ -43,9 +43,9 @@ def change_beyond_turnover(
         if not others.any():
             raise InputError(f"{components.source}: its SNPs need positions, on more than one locus")
         if tested.any():
-            shares = shares_at(matched, components, others, threads)
+            shares = project_matched(matched, components, others).shares
             slope[tested], sandwich, binomial = _slopes_given_shares(
-                genotypes.take(snps=tested), design, shares, threads
+                genotypes.take(snps=tested), design, shares
             )
             variance[tested] = np.maximum(sandwich, binomial * diversity[tested])
     needed = ratio(slope**2 / _MEDIAN_CHI_SQUARED - variance, diversity)
@@ -59,7 +59,7 @@ def _in_first_half(variants: Variants, genome: Variants) -> Bools:
     return variants.chrom % 2 == 1 if np.ptp(genome.chrom % 2) else variants.pos <= np.median(genome.pos)
 
 
-def _slopes_given_shares(genotypes: Genotypes, design: Design, shares: Floats, threads: int | None) -> Floats:
+def _slopes_given_shares(genotypes: Genotypes, design: Design, shares: Floats) -> Floats:
     """Slopes, and their variances: clustered, and binomial over p(1 − p). Only samples with shares count."""
     weights = (design.weights * np.isfinite(shares).all(axis=1)).astype(np.float32)
     shares, time = np.nan_to_num(shares).astype(np.float32), design.millennia.astype(np.float32)
@@ -82,4 +82,4 @@ def _slopes_given_shares(genotypes: Genotypes, design: Design, shares: Floats, t
         binomial = design.variance(squared @ time_left**2, squares(by_site(time_left)[0]))
         return ratio(np.stack([evidence.sum(axis=0) * spread, squares(evidence), binomial]), spread**2)
 
-    return map_snps(fit, genotypes, threads, "Fitting ancestry")
+    return map_snps(fit, genotypes, "Fitting ancestry")

@@ -14,10 +14,12 @@ from tps_galaxy.io.output import FilePath
 from tps_galaxy.panel.build import calibrate
 from tps_galaxy.panel.fetch.aadr import download_aadr, read_aadr
 from tps_galaxy.panel.fetch.eurasia import download_eurasia
+from tps_galaxy.work import threaded
 
 PANELS = ("aadr", "eurasia")
 
 
+@threaded
 def fetch_panel(
     name: str,
     *,
@@ -60,7 +62,6 @@ def fetch_panel(
         name=name,
         genome_build="GRCh37",
         seed=seed,
-        threads=threads,
     )
     provenance = {
         "release": sources.release,

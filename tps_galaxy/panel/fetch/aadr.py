@@ -1,11 +1,10 @@
 """The Allen Ancient DNA Resource (AADR): a release's 1240K files, from Harvard Dataverse or from disk."""
 
-import logging
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, log
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.io.dataverse import DataFile, list_files
 from tps_galaxy.io.download import download, file_hash, require_space
@@ -15,8 +14,6 @@ from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.tables.samples.read import read_samples
 from tps_galaxy.panel.fetch.sources import Sources
 from tps_galaxy.preparation.prepare import prepare
-
-log = logging.getLogger(__name__)
 
 _SERVER, _DOI = "https://dataverse.harvard.edu", "10.7910/DVN/FFIDCW"
 _TITLE = "The Allen Ancient DNA Resource (AADR): a curated compendium of ancient human genomes"

@@ -1,19 +1,17 @@
 """The 961 ancient Eurasian genomes, the dates and the components that the authors of TPS published."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
 from tps_galaxy.components.labelled import components_from_genomes
+from tps_galaxy.errors import log
 from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.io.download import download
 from tps_galaxy.io.genotypes.read import read_genotypes
 from tps_galaxy.io.tables.samples.kin import with_origins
 from tps_galaxy.io.tables.samples.read import read_samples
 from tps_galaxy.panel.fetch.sources import Sources
-
-log = logging.getLogger(__name__)
 
 _SERVER = "https://raw.githubusercontent.com"
 _DATES = "UEsposito/TPSpaper/c70b95d575112966d304415dc0fcb8fa75d62ae6/data"

@@ -19,20 +19,18 @@ from tps_galaxy.version import __version__
 def write_dates_report(
     dates: Dates,
     path: FilePath,
-    *,
     panel: Panel,
-    note: str = "",
     time_range: Sequence[float] | None = None,
     group_by: str | None = None,
 ) -> None:
     """Write the report. `time_range` is the figure's youngest and oldest year BP.
 
-    `group_by` is the column of the sample table that groups its rows, and `note` stands on every page.
+    `group_by` is the column of the sample table that groups its rows.
     """
     table, method = dates.table, dates.table["method"].iloc[0]
     in_conflict = table["conflict"].isin(["strong", "weak"])
     people = table.assign(group=groups_of(dates.samples, group_by), in_conflict=in_conflict)
-    with open_report(path, f"{note} {statements.panel_note(panel, method)}".strip()) as report:
+    with open_report(path, statements.panel_note(panel, method)) as report:
         title = f"Dates of {how_many(len(table), 'sample')} from their genomes"
         stated = StatedDates.of(dates.samples)
         timeline_pages(report, title, people, dates.distribution, stated, time_range=time_range)

@@ -8,7 +8,9 @@ from matplotlib.ticker import PercentFormatter
 from tps_galaxy.evaluation.dates.evaluate import DatingEvaluation
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.reports.dating import statements
-from tps_galaxy.reports.pages import BLUE, GREEN, GREY, ORANGE, Report, draw_table, open_report, shorten
+from tps_galaxy.reports.drawing import BLUE, GREEN, GREY, ORANGE, draw_table
+from tps_galaxy.reports.lettering import shorten
+from tps_galaxy.reports.pages import Report, open_report
 from tps_galaxy.version import __version__
 
 _COLOUR_OF = {"ensemble": BLUE, "genome_only": GREEN, "published": ORANGE, "location": GREY}

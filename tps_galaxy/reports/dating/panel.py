@@ -7,9 +7,9 @@ from tps_galaxy.dating.panel import Panel
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.reports.bars import draw_bars
 from tps_galaxy.reports.dating import statements
+from tps_galaxy.reports.drawing import BLUE, GREY, ORANGE, draw_table, time_axis
 from tps_galaxy.reports.maps import draw_dates_and_places
-from tps_galaxy.reports.pages import BLUE, GREY, ORANGE, Report, draw_table, open_report
-from tps_galaxy.reports.time_axis import time_axis
+from tps_galaxy.reports.pages import Report, open_report
 
 
 def write_panel_report(panel: Panel, path: FilePath) -> None:

@@ -13,8 +13,9 @@ from tps_galaxy.arrays import Floats, Strings
 from tps_galaxy.chronology.distribution import DateDistribution
 from tps_galaxy.errors import InputError, how_many
 from tps_galaxy.genotypes.samples import Samples
-from tps_galaxy.reports.pages import BLUE, GREEN, INK, RED, SKY, Report, shorten
-from tps_galaxy.reports.time_axis import time_axis
+from tps_galaxy.reports.drawing import BLUE, GREEN, INK, RED, SKY, time_axis
+from tps_galaxy.reports.lettering import shorten
+from tps_galaxy.reports.pages import Report
 from tps_galaxy.site_dating.stated import StatedDates
 
 _ROWS_PER_PAGE, _MOST_CURVES = 44, 250

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from tps_galaxy.evaluation.aims.tables import ALL, AimEvaluation, control_of
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.markers.aims.classify import CLASSIFIERS
-from tps_galaxy.reports.markers.drawing import draw_rows
-from tps_galaxy.reports.pages import GREY, Report, colours, open_report, shorten
+from tps_galaxy.reports.drawing import GREY, colours, draw_rows
+from tps_galaxy.reports.lettering import shorten
+from tps_galaxy.reports.pages import Report, open_report
 from tps_galaxy.work import chunks
 
 _POPULATIONS_PER_PAGE = 40

@@ -6,8 +6,8 @@ import pandas as pd
 from tps_galaxy.errors import how_many
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.markers.aims.classify import FEWEST_SNPS, LEAST_PROBABILITY, MOST_MISFIT
-from tps_galaxy.reports.markers.drawing import draw_counts, draw_rows
-from tps_galaxy.reports.pages import BLUE, GREY, ORANGE, RED, SKY, open_report
+from tps_galaxy.reports.drawing import BLUE, GREY, ORANGE, RED, SKY, draw_counts, draw_rows
+from tps_galaxy.reports.pages import open_report
 
 _FILLS = {"ok": BLUE, "ambiguous": ORANGE, "none_of_these": RED, "low_coverage": GREY, "only_site": SKY}
 _TABLE_ROWS = 25

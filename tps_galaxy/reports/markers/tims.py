@@ -6,8 +6,9 @@ from matplotlib.axes import Axes
 
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.markers.tims.find import TIM, TOP_LOCI, TimeMarkers
-from tps_galaxy.reports.markers.drawing import draw_counts, draw_rows
-from tps_galaxy.reports.pages import BLUE, GREY, ORANGE, RED, SKY, Report, open_report, shorten
+from tps_galaxy.reports.drawing import BLUE, GREY, ORANGE, RED, SKY, draw_counts, draw_rows
+from tps_galaxy.reports.lettering import shorten
+from tps_galaxy.reports.pages import Report, open_report
 from tps_galaxy.work import chunks, track
 
 _PLOT_ROWS, _PLOT_COLUMNS = 4, 3

@@ -1,19 +1,16 @@
 """What each column of a sample table holds, by its title, its neighbours and the user's word."""
 
-import logging
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import compress, groupby
 
-from tps_galaxy.errors import InputError, examples, how_many, require_choice
+from tps_galaxy.errors import InputError, examples, how_many, log, require_choice
 from tps_galaxy.genotypes.samples import COLUMNS
 from tps_galaxy.io.tables.cells import PLUS_MINUS, is_missing, number_or_nan, plain
 from tps_galaxy.io.tables.samples.date_text import LAB_CODE, NAMES_ERA
 from tps_galaxy.io.tables.samples.titles import DATE_NAMES, NAMES, date_words, find_columns, title_key
 from tps_galaxy.io.tables.sheets import Table
-
-log = logging.getLogger(__name__)
 
 _MAYBE_DATES = re.compile("age|date|dating|period|chronolog|c14|14c|radiocarbon|^[ck]al|oxcal")
 _CALENDAR_RANGE = re.compile(r"\d+ ?- ?\d+ ?(?:cal\.? ?bp|(?:cal\.? ?)?(?:bce?|ce|ad))\b|(?:cal )?ad \d+ ?-")

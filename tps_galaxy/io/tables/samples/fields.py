@@ -1,14 +1,11 @@
 """A sample table's columns by name, read so that an odd cell costs only its own row."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from tps_galaxy.errors import examples, how_many
+from tps_galaxy.errors import examples, how_many, log
 from tps_galaxy.io.tables.cells import parse_label
 from tps_galaxy.io.tables.sheets import OddCell, Table, Value
-
-log = logging.getLogger(__name__)
 
 _MOST_NAMED = 50
 

@@ -1,6 +1,5 @@
 """Which rows of a sample table are one person, relatives, or one family."""
 
-import logging
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
@@ -8,13 +7,10 @@ from itertools import zip_longest
 
 import numpy as np
 
-from tps_galaxy.arrays import Ints
-from tps_galaxy.errors import InputError, examples
+from tps_galaxy.errors import InputError, examples, log
 from tps_galaxy.genotypes.samples import Samples
-from tps_galaxy.genotypes.sites import linked_groups
+from tps_galaxy.genotypes.sites import group_labels, linked_groups
 from tps_galaxy.io.tables.samples.fields import Fields
-
-log = logging.getLogger(__name__)
 
 # What the AADR and Poseidon add to an ID for a way of sequencing or processing.
 _SUFFIX = re.compile(
@@ -69,7 +65,7 @@ def sample_kin(fields: Fields, sites: Sequence[str]) -> dict[str, list[str]]:
         stem * (many or stem != own)
         for stem, own, many in zip(stems, fields.ids, shared.tolist(), strict=True)
     ]
-    persons = _group_labels(groups, stated, derived)
+    persons = group_labels(groups, stated, derived)
     labels = [
         "" if label.lower() in _NO_FAMILY else label or "".join(_AADR_FAMILY.findall((prose or named)[:300]))
         for label, named, prose in zip(fields.labels("family"), texts[0], texts[2], strict=True)
@@ -139,13 +135,4 @@ def _families(
         is_related = bool(others) or stem in named or person in named
         keys.append([label and ("family", label), *[stem, person, *others] * is_related])
         derived.append(f"Family of {stem}" * is_related)
-    return _group_labels(linked_groups(keys), labels, derived)
-
-
-def _group_labels(groups: Ints, stated: Sequence[str], derived: Sequence[str]) -> list[str]:
-    """For each row, the first stated label of its group in alphabetical order, else the first derived one."""
-    label_of: dict[int, str] = {}
-    for labels in (stated, derived):
-        for label, group in sorted({pair for pair in zip(labels, groups.tolist(), strict=True) if pair[0]}):
-            label_of.setdefault(group, label)
-    return [label_of.get(group, "") for group in groups.tolist()]
+    return group_labels(linked_groups(keys), labels, derived)

@@ -1,6 +1,5 @@
 """Sample tables: TSV, CSV, xlsx, AADR .anno and Poseidon .janno, told apart by content."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Floats
-from tps_galaxy.errors import InputError, examples, how_many, require_unique
+from tps_galaxy.errors import InputError, examples, how_many, log, require_unique
 from tps_galaxy.genotypes.samples import COLUMNS, Samples
 from tps_galaxy.io.genotypes.labels import MOST_SAMPLES
 from tps_galaxy.io.output import FilePath
@@ -23,8 +22,6 @@ from tps_galaxy.io.tables.samples.quality import sample_quality
 from tps_galaxy.io.tables.samples.titles import score_sample_header, title_key
 from tps_galaxy.io.tables.sheets import parse_table, read_bytes
 from tps_galaxy.io.tables.write import write_table
-
-log = logging.getLogger(__name__)
 
 
 def read_samples(path: FilePath, *, columns: Mapping[str, str] | None = None) -> Samples:

@@ -1,6 +1,5 @@
 """VCF files. The GT field is parsed once, a piece at a time, into a temporary file of packed calls."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,18 +9,16 @@ import numpy as np
 import pandas as pd
 
 from tps_galaxy.arrays import Bytes, Ints, Strings
-from tps_galaxy.errors import InputError, how_many, require_unique
+from tps_galaxy.errors import InputError, how_many, log, require_unique
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import pack, row_bytes
-from tps_galaxy.genotypes.read_support import MOST_ALLELES, NO_CALL, READ_FIELDS, supported
-from tps_galaxy.genotypes.reference_calls import CALL_ALL_SITES, ReferenceCalls
 from tps_galaxy.genotypes.variants import UNKNOWN_ALLELE, UNKNOWN_ID, Variants, allele_name, chromosome_codes
 from tps_galaxy.io.genotypes.call_files import OpenFile, Rows, SnpRows, calls_of_alleles
 from tps_galaxy.io.genotypes.labels import MOST_SAMPLES, Wanted, positions, require_size
 from tps_galaxy.io.genotypes.text_fields import File, quoted, read_columns, read_pieces
+from tps_galaxy.io.genotypes.vcf.read_support import MOST_ALLELES, NO_CALL, READ_FIELDS, supported
+from tps_galaxy.io.genotypes.vcf.reference_calls import CALL_ALL_SITES, ReferenceCalls
 from tps_galaxy.io.text import decoded
-
-log = logging.getLogger(__name__)
 
 _CHROM, _POS, _ID, _REF, _ALT, _FORMAT, _FIRST_SAMPLE = 0, 1, 2, 3, 4, 8, 9
 _TEXT_COLUMNS = dict.fromkeys((_CHROM, _ID, _REF, _ALT, _FORMAT), object)

@@ -7,7 +7,7 @@ import numpy as np
 from tps_galaxy.components.build import build_components
 from tps_galaxy.dating.date import Dates, date_samples
 from tps_galaxy.dating.panel import Panel
-from tps_galaxy.evaluation.cemetery import PERIODS_BP, Cemetery, simulate_cemetery
+from tps_galaxy.demo.cemetery import PERIODS_BP, Cemetery, simulate_cemetery
 from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.packing import MISSING
 from tps_galaxy.genotypes.profiles import Components
@@ -18,6 +18,7 @@ from tps_galaxy.kinship.relatives import Relatives, find_relatives
 from tps_galaxy.panel.build import calibrate
 from tps_galaxy.simulate import simulate_transect
 from tps_galaxy.site_dating.chronology import Chronology, build_chronology
+from tps_galaxy.work import threaded
 
 _QUERY_SITES = 12
 _SNPS_OF_THIN_QUERY = 8
@@ -42,6 +43,7 @@ class Demo:
     chronology: Chronology
 
 
+@threaded
 def run_demo(
     *, sample_count: int = 600, snp_count: int = 20_000, seed: int = 1, threads: int | None = None
 ) -> Demo:
@@ -68,7 +70,7 @@ def run_demo(
         Genotypes.from_calls(calls, ids=table["id"], variants=data.genotypes.variants), Samples(table)
     )
 
-    built = build_components(references.genotypes, samples=references.samples, seed=seed, threads=threads)
+    built = build_components(references.genotypes, samples=references.samples, seed=seed)
     panel = calibrate(
         references.samples,
         genotypes=references.genotypes,
@@ -76,16 +78,15 @@ def run_demo(
         name="Demo panel",
         genome_build="simulated",
         seed=seed,
-        threads=threads,
     )
-    dates = date_samples(panel, genotypes=queries.genotypes, samples=queries.samples, threads=threads)
+    dates = date_samples(panel, genotypes=queries.genotypes, samples=queries.samples)
     dates = replace(dates, table=dates.table.assign(simulated_true_date_bp=truth.astype(int)))
 
     cemetery = simulate_cemetery(data, seed=seed)
     graves = parse_samples(cemetery.sheet.to_csv(index=False).encode(), source="the simulated cemetery")
-    relatives = find_relatives(cemetery.genotypes, samples=graves, threads=threads)
+    relatives = find_relatives(cemetery.genotypes, samples=graves)
     chronology = build_chronology(
-        graves, panel=panel, genotypes=cemetery.genotypes, relatives=relatives.table, threads=threads
+        graves, panel=panel, genotypes=cemetery.genotypes, relatives=relatives.table
     )
     with_truth = chronology.table.assign(simulated_true_date_bp=cemetery.true_date_bp.astype(int))
     chronology = replace(chronology, table=with_truth)

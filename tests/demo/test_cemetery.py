@@ -1,5 +1,5 @@
 from tps_galaxy import simulate_transect
-from tps_galaxy.evaluation.cemetery import PERIODS_BP, simulate_cemetery
+from tps_galaxy.demo.cemetery import PERIODS_BP, simulate_cemetery
 from tps_galaxy.kinship.relatives import find_relatives
 
 

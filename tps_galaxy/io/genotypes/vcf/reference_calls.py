@@ -1,13 +1,9 @@
 """Telling that a VCF has too few reference calls, as without its invariant sites, or too many."""
 
-import logging
-
 import numpy as np
 
 from tps_galaxy.arrays import Bools, Strings
-from tps_galaxy.errors import InputError, examples
-
-log = logging.getLogger(__name__)
+from tps_galaxy.errors import InputError, examples, log
 
 CALL_ALL_SITES = (
     "Call every SNP of the panel with pileupCaller, or with 'bcftools mpileup -BI -q 25 -Q 20 -a AD "

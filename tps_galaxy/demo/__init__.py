@@ -1,0 +1,1 @@
+"""The demo: a simulated panel and cemetery, from genomes to dates."""

@@ -1,0 +1,1 @@
+"""VCF files, and the checks of their calls."""
