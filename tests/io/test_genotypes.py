@@ -9,7 +9,8 @@ import pytest
 from tests.genotypes.toy import WRITERS, compress, harmonised, save, simulate, write_bed, write_poseidon
 from tps_galaxy.errors import InputError
 from tps_galaxy.genotypes.harmonise.target import harmonise
-from tps_galaxy.io.genotypes import call_files, eigensoft, text_fields
+from tps_galaxy.io import text
+from tps_galaxy.io.genotypes import call_files, eigensoft
 from tps_galaxy.io.genotypes import labels as genotype_labels
 from tps_galaxy.io.genotypes.plink import write_plink
 from tps_galaxy.io.genotypes.read import read_genotypes
@@ -22,7 +23,7 @@ every_format = pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
 @every_format
 def test_any_selection_is_read_through_small_windows(write, tmp_path, monkeypatch):
     monkeypatch.setattr(call_files, "_WINDOW_BYTES", 500)
-    monkeypatch.setattr(text_fields, "_PIECE_BYTES", 700)
+    monkeypatch.setattr(text, "_PIECE_BYTES", 700)
     monkeypatch.setattr(eigensoft, "_TILE_BYTES", 64)
     monkeypatch.setattr(eigensoft, "_STRIPE_SNPS", 32)
     toy, rng = simulate(150, 201), np.random.default_rng(1)

@@ -158,6 +158,7 @@ def test_dates_come_from_the_calendar_columns(read, content, date, sd):
         ("id|Date BP|Notes\nA|4120|uncalibrated", {}, "may hold radiocarbon ages"),
         ("id|Age BP|SD|δ13C\nA|4120|30|-19", {}, "may hold radiocarbon ages"),
         ("id|Date BP|cal BC\nA|4120|", {}, "may hold radiocarbon ages"),
+        ("id|Date BP|From|To\nA|4120|-2870|-2570", {}, "may hold radiocarbon ages"),
         ("id|Date BP|Result\nA|4120|about 2700 cal BC", {}, "may hold radiocarbon ages"),
         ("id|Date BP|Error|95.4%\nA|4120|30|2870-2570", {}, "may hold radiocarbon ages"),
         ("id|Date (BC)|\nA|400|50", {}, "column 3 needs a title"),
@@ -356,6 +357,11 @@ def test_our_own_estimates_are_not_dates(read):
 )
 def test_one_column_of_coordinates(read, cell):
     assert values(read(f"id|Coordinates\nA|{cell}\nB|n/a"), "lat", "lon") == [[48.5, -9.25], ["", ""]]
+
+
+@pytest.mark.parametrize("cell", ["-9.25, 48.5", "9°15′ W 48°30′ N"])
+def test_a_title_may_put_the_longitude_first(read, cell):
+    assert values(read(f"id|Lon/Lat\nA|{cell}"), "lat", "lon") == [[48.5, -9.25]]
 
 
 def test_a_lone_coordinate_with_a_decimal_comma_is_no_pair(read):

@@ -15,10 +15,10 @@ from tps_galaxy.genotypes.samples import Samples
 from tps_galaxy.io.genotypes.files import FileSet, find_files
 from tps_galaxy.io.genotypes.plink import write_plink
 from tps_galaxy.io.genotypes.read import read_set
-from tps_galaxy.io.genotypes.text_fields import File, read_start
 from tps_galaxy.io.tables.samples.read import read_sample_tables, write_samples
 from tps_galaxy.io.tables.sheets import MOST_BYTES, read_ids
 from tps_galaxy.io.tables.write import write_table
+from tps_galaxy.io.text import File, read_start
 from tps_galaxy.preparation.prepare import prepare
 
 

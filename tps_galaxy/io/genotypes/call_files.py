@@ -14,7 +14,7 @@ import numpy as np
 from tps_galaxy.arrays import Bytes, Ints, Selection
 from tps_galaxy.genotypes.matrix import snp_chunks
 from tps_galaxy.genotypes.packing import MISSING, pack, row_bytes, select_samples
-from tps_galaxy.io.genotypes.text_fields import File, open_bytes
+from tps_galaxy.io.text import File, open_bytes
 
 _WINDOW_BYTES = 1 << 25
 

@@ -12,7 +12,7 @@ from tps_galaxy.genotypes.matrix import CallSource, PackedCalls
 from tps_galaxy.genotypes.packing import MISSING, pack, recode, row_bytes, transpose
 from tps_galaxy.io.genotypes.call_files import OpenFile, Rows, SnpRows, UnpackedCalls
 from tps_galaxy.io.genotypes.labels import Labels
-from tps_galaxy.io.genotypes.text_fields import File, read_start
+from tps_galaxy.io.text import File, read_start
 from tps_galaxy.work import chunks
 
 _HEADER_BYTES = 48

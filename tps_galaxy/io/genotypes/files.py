@@ -10,8 +10,8 @@ from typing import NamedTuple, cast
 
 from tps_galaxy.errors import InputError, examples
 from tps_galaxy.io.genotypes.kinds import Kind, kind_of
-from tps_galaxy.io.genotypes.text_fields import File, read_start, zip_members
 from tps_galaxy.io.output import FilePath
+from tps_galaxy.io.text import File, read_start, zip_members
 
 _PACKAGE_FILE = "POSEIDON.yml"
 _LONGEST_PACKAGE_FILE = 1 << 18

@@ -4,8 +4,8 @@ import re
 from enum import Enum
 
 from tps_galaxy.errors import InputError
-from tps_galaxy.io.genotypes.text_fields import File, read_start
 from tps_galaxy.io.genotypes.vcf.reference_calls import CALL_ALL_SITES
+from tps_galaxy.io.text import File, read_start
 
 BED_MAGIC = b"\x6c\x1b\x01"
 

@@ -20,8 +20,7 @@ from tps_galaxy.genotypes.variants import (
     chromosome_codes,
     site_keys,
 )
-from tps_galaxy.io.genotypes.text_fields import File, quoted, read_columns, read_lines, read_pieces
-from tps_galaxy.io.text import decoded
+from tps_galaxy.io.text import File, decoded, quoted, read_columns, read_lines, read_pieces
 
 MOST_SAMPLES = 200_000
 MOST_SNPS = 20_000_000

@@ -12,8 +12,7 @@ from tps_galaxy.genotypes.matrix import Genotypes
 from tps_galaxy.genotypes.variants import LETTERS, UNKNOWN_LETTER, Variants
 from tps_galaxy.io.genotypes.call_files import OpenFile, Rows, UnpackedCalls, calls_of_alleles
 from tps_galaxy.io.genotypes.labels import NO_BASES, populations, read_snp_list, require_size
-from tps_galaxy.io.genotypes.text_fields import File, quoted, read_lines
-from tps_galaxy.io.text import decoded
+from tps_galaxy.io.text import File, decoded, quoted, read_lines
 
 _LEADING_COLUMNS = 6
 _NO_CALL, _NO_BASE = 16, 32

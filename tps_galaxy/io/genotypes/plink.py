@@ -12,8 +12,8 @@ from tps_galaxy.genotypes.variants import Variants
 from tps_galaxy.io.genotypes.call_files import OpenFile, Rows, SnpRows
 from tps_galaxy.io.genotypes.kinds import BED_MAGIC
 from tps_galaxy.io.genotypes.labels import Labels, read_snp_list
-from tps_galaxy.io.genotypes.text_fields import File
 from tps_galaxy.io.output import FilePath, all_or_nothing, replacing
+from tps_galaxy.io.text import File
 from tps_galaxy.work import chunks
 
 _LOOKED_AT_BYTES = 1 << 20

@@ -11,10 +11,9 @@ import pandas as pd
 from tps_galaxy.arrays import Ints, Strings
 from tps_galaxy.errors import InputError, examples, how_many, log
 from tps_galaxy.genotypes.variants import Variants, chromosome_codes
-from tps_galaxy.io.genotypes.text_fields import open_bytes
 from tps_galaxy.io.output import FilePath
 from tps_galaxy.io.tables.write import write_table
-from tps_galaxy.io.text import BAD_BYTE, as_text
+from tps_galaxy.io.text import BAD_BYTE, as_text, open_bytes
 
 _NOT_DATA = re.compile(r'\s*$|"?#|(track|browser)\s')
 _ATTRIBUTE = re.compile(r"(?:^|;)\s*(\w+)[ =]([^;]*)")

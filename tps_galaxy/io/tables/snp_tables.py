@@ -15,11 +15,10 @@ from tps_galaxy.genotypes.variants import (
     Variants,
     chromosome_codes,
 )
-from tps_galaxy.io.genotypes.text_fields import read_columns
 from tps_galaxy.io.tables.cells import is_missing, number_or_nan, parse_count
 from tps_galaxy.io.tables.samples.titles import title_key
 from tps_galaxy.io.tables.sheets import MOST_ROWS, Table
-from tps_galaxy.io.text import decoded
+from tps_galaxy.io.text import decoded, read_columns
 
 SNP_COLUMNS = ("snp", "chrom", "pos", "counted_allele", "other_allele")
 _TITLES = (

@@ -15,10 +15,9 @@ from tps_galaxy.genotypes.packing import pack, row_bytes
 from tps_galaxy.genotypes.variants import UNKNOWN_ALLELE, UNKNOWN_ID, Variants, allele_name, chromosome_codes
 from tps_galaxy.io.genotypes.call_files import OpenFile, Rows, SnpRows, calls_of_alleles
 from tps_galaxy.io.genotypes.labels import MOST_SAMPLES, Wanted, positions, require_size
-from tps_galaxy.io.genotypes.text_fields import File, quoted, read_columns, read_pieces
 from tps_galaxy.io.genotypes.vcf.read_support import MOST_ALLELES, NO_CALL, READ_FIELDS, supported
 from tps_galaxy.io.genotypes.vcf.reference_calls import CALL_ALL_SITES, ReferenceCalls
-from tps_galaxy.io.text import decoded
+from tps_galaxy.io.text import File, decoded, quoted, read_columns, read_pieces
 
 _CHROM, _POS, _ID, _REF, _ALT, _FORMAT, _FIRST_SAMPLE = 0, 1, 2, 3, 4, 8, 9
 _TEXT_COLUMNS = dict.fromkeys((_CHROM, _ID, _REF, _ALT, _FORMAT), object)

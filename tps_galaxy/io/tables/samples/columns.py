@@ -148,7 +148,9 @@ def _holds_ages(table: Table, found: Mapping[str, int]) -> bool:
         return True
     text[found["date_bp"]] = _CALENDAR.sub("", text[found["date_bp"]])  # A cell may speak for itself.
     hints = f"{_HINTS}|{_HINTS_BESIDE_AN_ERROR}" if error else _HINTS
-    if "lab_code" in found or re.search(hints, " ".join(text)):
+    # OxCal titles a calibrated range with just these two words.
+    has_range = all({end} in map(date_words, table.titles) for end in ("oldest", "youngest"))
+    if has_range or "lab_code" in found or re.search(hints, " ".join(text)):
         raise InputError(
             f"{table.source}: column {title[:40]!r} may hold radiocarbon ages or calendar years, which "
             "differ by centuries; say which with --column c14_age=TITLE or --column date_bp=TITLE"

@@ -110,7 +110,8 @@ def _places(fields: Fields) -> dict[str, Floats]:
         )
         places = np.column_stack([lat, lon])
     else:
-        places = np.array(fields.parse("coordinates", _coordinates))
+        step = -1 if re.search("lon.*lat", title_key(fields.title("coordinates"))) else 1
+        places = np.array(fields.parse("coordinates", partial(_coordinates, step=step)))
     for row, side in np.argwhere(abs(places) > [90, 180])[:1]:
         column = fields.found[("lat", "lon")[side] if "lat" in fields.found else "coordinates"]
         problem = "is impossible: latitudes reach 90 and longitudes 180; are the two swapped?"
@@ -121,12 +122,12 @@ def _places(fields: Fields) -> dict[str, Floats]:
     return {"lat": places[:, 0], "lon": places[:, 1]}
 
 
-def _coordinates(cell: str) -> tuple[float, float]:
-    """Latitude, then longitude."""
+def _coordinates(cell: str, step: int) -> tuple[float, float]:
+    """Latitude, then longitude. With a `step` of -1, the cell has them the other way round."""
     text = plain(cell).strip("()[]")
-    for between in (r"(?<=[ns])[ ,;/]+(?=\d)", "[;/]", ", ", " ", r",(?=.*\.)"):
+    for between in (r"(?<=[nsew])[ ,;/]+(?=\d)", "[;/]", ", ", " ", r",(?=.*\.)"):
         if len(pair := re.split(between, text)) == 2 and not is_missing(text):
-            return parse_degrees(pair[0], "ns"), parse_degrees(pair[1], "ew")
+            return parse_degrees(pair[::step][0], "ns"), parse_degrees(pair[::step][1], "ew")
     if not is_missing(text):
         raise ValueError("is not a latitude and a longitude, such as '48.1, 9.2'")
     return np.nan, np.nan

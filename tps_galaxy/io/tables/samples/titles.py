@@ -27,7 +27,7 @@ _PATTERNS = {
     "country": "country politicalentity",
     "lat": "lat lat(itude)?([ny]|decimal|deg|degrees|dd|wgs84)*",
     "lon": "lon (long?|lng|longitude)([ex]|decimal|deg|degrees|dd|wgs84)*",
-    "coordinates": "(gps|geographic(al)?)?(coord(inate)?s?)?(lat(itude)?long?(itude)?)?(wgs84)?",
+    "coordinates": "(gps|geographic(al)?)?(coord(inate)?s?)?((lat(itude)?|long?(itude)?){2})?(wgs84)?",
     "family": "family family(id|name)",
     "relatives": "relatives relationto",
     "relation_degree": "relationdegree",
