@@ -7,12 +7,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache, wraps
+from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
@@ -34,9 +34,10 @@ def thread_count() -> int:
 @contextmanager
 def using_threads(threads: int | None) -> Iterator[None]:
     """Inside this block, `parallel_map` has so many threads. BLAS has one, lest results depend on it."""
-    token = _threads.set(threads or _threads.get())
+    outermost = _threads.get() is None
+    token = _threads.set(threads or thread_count())
     try:
-        with _loaded_blas().limit(limits=1):
+        with threadpool_limits(1) if outermost else nullcontext():
             yield
     finally:
         _threads.reset(token)
@@ -113,17 +114,12 @@ def _with_meter(
         print("\033[K", end="", flush=True)
 
 
-@cache
-def _loaded_blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
-
-
 def parallel_map(
     function: Callable[[Item], Result], items: Sequence[Item], label: str = ""
 ) -> Iterator[Result]:
     """Yield `function(item)` in order, with few results held at once. Its threads start no more threads."""
     workers = min(thread_count(), len(items))
-    with _loaded_blas().limit(limits=1):
+    with using_threads(None):
         results = map(function, items) if workers <= 1 else _in_threads(function, items, workers)
         yield from track(results, label, len(items)) if label else results
 

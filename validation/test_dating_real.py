@@ -50,15 +50,8 @@ def check_accuracy(name, label, tables):
     assert ours["median_width"] <= width
     assert 0.62 <= ours["coverage_68"] <= 0.76
     assert 0.93 <= ours["coverage_95"] <= coverage
-    alone = figures.loc["genome only", "median_error"]
-    # The two known shortfalls, each of under 5%, are in docs/validation/dating.md.
-    if name == "europe" and genome_error < alone <= 1.05 * genome_error:
-        assert ours["interval_score"] <= interval_score
-        pytest.xfail(f"a known shortfall: the genome alone errs by {alone:.0f} years, not {genome_error}")
-    assert alone <= genome_error
-    if name == "tps2019" and len(tables) > 1 and 1 < ours["interval_score"] / interval_score <= 1.02:
-        pytest.xfail(f"a known shortfall: the score is {ours['interval_score']:.0f}, not {interval_score}")
     assert ours["interval_score"] <= interval_score
+    assert figures.loc["genome only", "median_error"] <= genome_error
 
 
 def test_accuracy(sets, name, given_folds):

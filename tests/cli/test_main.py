@@ -33,6 +33,7 @@ def test_the_main_help_loads_no_numerics():
 
 
 def test_a_bad_option_or_a_missing_file_is_one_line(tps, date, tmp_path):
+    assert "--markers: the file's name is empty" in tps.fails(*date, "--out", tmp_path / "x", "--markers", "")
     assert "'0' is not a whole number from 1" in tps.fails(*date, "--out", tmp_path / "x", "--threads", "0")
     assert "absent.npz: No such file" in tps.fails("panel", "info", tmp_path / "absent.npz")
 

@@ -189,6 +189,14 @@ def test_unknown_methods_are_not_learned_from(read, caplog):
     assert "not direct, context or modern: 1 row ('C')" in caplog.text
 
 
+def test_a_column_titled_method_counts_if_it_names_ways_of_dating(read):
+    assert read("id|date_bp|Method\nA|900|context\nB|900|AMS").text("dating_method").tolist() == [
+        "context",
+        "direct",
+    ]
+    assert read("id|date_bp|Method\nA|900|shotgun\nB|900|1240k").directly_dated.all()
+
+
 def test_without_methods_all_dates_count_alike(read, caplog):
     assert read("id|date_bp\nA|900\nB|0\nC|\n").directly_dated.tolist() == [True, False, False]
     assert "no dating method is stated" in caplog.text

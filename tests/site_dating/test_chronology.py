@@ -1,4 +1,5 @@
 import logging
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -211,6 +212,12 @@ def test_neither_order_nor_threads_change_a_digit():
         second = combine_evidence(samples.take(order), (table[::-1], curves[::-1]))
     assert second.table.equals(first.table.iloc[order].reset_index(drop=True))
     np.testing.assert_array_equal(second.distribution.mass, first.distribution.mass[order])
+
+
+def test_a_lone_date_of_another_period_is_also_given_by_itself():
+    reasons = build_chronology(site([3950, 3920, 4000, 1400])).table["reason"]
+    assert re.search(r"By itself, that date gives 4\d0 CE to 6\d0 CE", reasons[3])
+    assert not any("By itself" in reason for reason in reasons[:3])
 
 
 def test_genomes_need_a_panel(transect):

@@ -11,6 +11,10 @@ from typing import Any, Self
 class InputPath(str):
     """The `type` of an option that names a file to read."""
 
+    def __init__(self, text: str) -> None:
+        if not text:  # As from a shell variable that was never set.
+            raise argparse.ArgumentTypeError("the file's name is empty")
+
 
 class OutputPath(str):
     """The `type` of an option that names a file to write."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from tps_galaxy.ancestry.fitting.ascent import QUICK_FIT, ROUGH_FIT
 from tps_galaxy.ancestry.fitting.fit import sweep_ancestry
 from tps_galaxy.arrays import Floats, Ints
 from tps_galaxy.components.candidates import Candidates
@@ -25,8 +26,6 @@ from tps_galaxy.work import threaded
 
 LARGEST_K = 30
 LARGEST_COHORT = 2000
-# The fits of a sweep may stop early. One K alone is fitted fully, which lets surplus components shrink.
-_LOOSENESS = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +59,7 @@ def build_components(
     min_score: float = 0.4,
     keep: Sequence[str] | None = None,
     engine: str = "builtin",
+    quick: bool = False,
     seed: int = 1,
     threads: int | None = None,
 ) -> TemporalComponents:
@@ -67,7 +67,8 @@ def build_components(
 
     The admixture model is fitted to a cohort balanced in time, at `sweep_snps` SNPs, for each K from `k_min`
     to `k_max` or for `k` alone. Of those candidates, two or more are chosen by rule, or by name in `keep`.
-    Their frequencies are then estimated at all SNPs from all soundly dated samples.
+    Their frequencies are then estimated at all SNPs from all soundly dated samples. A `quick` sweep stops
+    its fits early. It may keep a surplus component, which does a panel's dates no harm.
 
     >>> from tps_galaxy import simulate_transect
     >>> data = simulate_transect(100, snps=2000, oldest_bp=8000, youngest_bp=3000, missing=(0, 0.2))
@@ -98,7 +99,9 @@ def build_components(
     cohort, larger = thinned.take(samples=members).load(), thinned.take(samples=scored).load()
     largest = max(2, min(cohort.n_samples // 2, cohort.n_snps))
     ks = sorted({min(count, largest) for count in range(k_min, k_max + 1)})
-    fits = sweep_ancestry(cohort, ks=ks, engine=engine, looseness=_LOOSENESS if len(ks) > 1 else 1, seed=seed)
+    fits = sweep_ancestry(
+        cohort, ks=ks, engine=engine, looseness=QUICK_FIT if quick else ROUGH_FIT, seed=seed
+    )
     swept = Candidates.of(fits, cohort=samples.take(members), sites=sites[members])
 
     def errors_of(groups: Groups) -> Floats:

@@ -35,9 +35,9 @@ def date_samples(
 ) -> Dates:
     """Date each sample from its `genotypes` or its `profiles`, or say why the panel cannot.
 
-    `samples` may give find spots, which the default method uses, and stated dates, which are checked and
-    never used. A table that lists none of the samples is an error, unless `allow_unlisted`. `prior_range`,
-    the youngest and oldest date BP that the samples can have, takes the place of the default prior.
+    `samples` may give find spots, which the default method uses, and stated dates, which are tested but
+    have no part in the estimates. A table that lists none of the samples is an error, unless
+    `allow_unlisted`. `prior_range`, the samples' youngest and oldest possible date BP, replaces the prior.
     A sample's result depends on that sample and the panel alone.
 
     >>> from tps_galaxy import calibrate, simulate_transect

@@ -53,7 +53,7 @@ class Queries:
 def queries_from_genotypes(
     batch: Genotypes, model: Model, genetic: GenotypeModel, namesakes: Ints
 ) -> Queries:
-    """`batch` is harmonised to the panel's SNPs. Its status rests on its profiles, as by the other route."""
+    """`batch` is harmonised to the panel's SNPs. Its profiles decide whether a sample can be dated."""
     batch, scores = batch.load(), genetic.scores
     profiles = project_matched(batch, genetic.components, checks=True)
     who = genetic.sketch.recognise(batch.take(snps=genetic.sketch.snps).packed(), namesakes=namesakes)

@@ -38,7 +38,7 @@ class EstimatorSettings:
     pseudo_sites: float = 0.5  # × √S
     support_bandwidth: float = 0.04
     half_support_sites: float = 1.1  # × √S
-    unsupported_level: float = 0.2
+    unsupported_level: float = 0.17
     # With fewer sites near it, a time counts as a gap, and a stated date there is not tested.
     least_support_sites: float = 1.0
     # The prior

@@ -82,7 +82,7 @@ def training_from_genotypes(
     nested = nested_markers(genotypes, pool=source, references=references, folds=folds)
 
     if components is None:
-        components = build_components(genotypes, samples=samples, seed=seed).components
+        components = build_components(genotypes, samples=samples, quick=True, seed=seed).components
         components_id = components.fingerprint()
     else:
         components_id, components = components.fingerprint(), components.take(snps)

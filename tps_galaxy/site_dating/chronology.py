@@ -146,9 +146,9 @@ def combine_evidence(
         reference=best["same_as_reference"].to_numpy()[who],
         genome_reason=best["reason"].to_numpy()[who],
     )
-    table = chronology_table(findings, distribution, ids)
-    used = links.assign(id1=ids[links["row1"]], id2=ids[links["row2"]])[list(pairs)].reset_index(drop=True)
     own_dates = DateDistribution(EDGES, own[rows])
+    table = chronology_table(findings, distribution, own_dates, ids)
+    used = links.assign(id1=ids[links["row1"]], id2=ids[links["row2"]])[list(pairs)].reset_index(drop=True)
     return Chronology(table, distribution, own_dates, samples, site_labels(samples), used)
 
 

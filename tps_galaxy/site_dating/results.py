@@ -32,7 +32,9 @@ def audit(findings: pd.DataFrame, sites: Ints) -> pd.DataFrame:
     return findings.assign(conflict_p=least, site_conflict_p=site_p, conflict=conflict)
 
 
-def chronology_table(findings: pd.DataFrame, distribution: DateDistribution, ids: Strings) -> pd.DataFrame:
+def chronology_table(
+    findings: pd.DataFrame, distribution: DateDistribution, stated: DateDistribution, ids: Strings
+) -> pd.DataFrame:
     """`ids` names the rows that the findings point to."""
     dates = date_columns(distribution.quantiles(QUANTILES))
     in_words, calendar_date, dated = (
@@ -52,7 +54,7 @@ def chronology_table(findings: pd.DataFrame, distribution: DateDistribution, ids
         dated_site_mates=findings["mates"],
         site_conflict_p=findings["site_conflict_p"].round(4),
         genome_status=findings["genome_status"],
-        reason=_reasons(findings, ids),
+        reason=_reasons(findings, stated, ids),
     )
 
 
@@ -66,7 +68,7 @@ def _evidence(findings: pd.DataFrame) -> list[str]:
     return ["; ".join(filter(None, used)) for used in zip(*sources, strict=True)]
 
 
-def _reasons(findings: pd.DataFrame, ids: Strings) -> list[str]:
+def _reasons(findings: pd.DataFrame, stated: DateDistribution, ids: Strings) -> list[str]:
     said, status, conflict = Reasons(len(findings)), findings["status"], findings["conflict"]
     add, wrong, false = said.add, findings["wrong"], findings["false_link"]
     add(status == "no_evidence", "It has no date, no dated site-mate or relative, and no usable genome")
@@ -90,6 +92,8 @@ def _reasons(findings: pd.DataFrame, ids: Strings) -> list[str]:
         "The whole site is unlike the panel: its genomes point to another time than its dates",
     )
     add(wrong > _WORTH_SAYING, "Its stated date is wrong with a probability of {:.0%}", wrong.clip(0, 0.99))
+    alone = date_columns(stated.quantiles(QUANTILES))["calendar_95"]
+    add((wrong > _WORTH_SAYING) & (wrong <= _REJECTED), "By itself, that date gives {}", alone)
     add(
         (false > _WORTH_SAYING) & (conflict != "relatives"),
         "Its kinship with {} is false with a probability of {:.0%}",

@@ -12,10 +12,10 @@ from tps_galaxy.work import track
 
 _GAIN_PER_ALLELE, _LEAST_GAIN = 1e-9, 0.005
 _MOST_ROUNDS = 2000
-_RACE_ROUNDS, _ROUGH_RACE_ROUNDS = 10, 3
+_RACE_ROUNDS, _QUICK_RACE_ROUNDS = 10, 3
 _MILESTONES = 20
-# A `looseness` for fits that are only compared: they settle long before the likelihood's last digits do.
-ROUGH_FIT = 100
+# Values of `looseness` for fits that are only compared: they settle before the likelihood's last digits do.
+ROUGH_FIT, QUICK_FIT = 100, 4000
 
 
 class Ascent:
@@ -86,7 +86,7 @@ class Ascent:
 
 def race(cohort: Cohort, rough: Cohort, starts: Sequence[Floats], looseness: float) -> Ascent:
     """Give each start a few rounds on `rough`, which may have fewer SNPs, and finish the leader on all."""
-    rounds = _ROUGH_RACE_ROUNDS if looseness > 1 else _RACE_ROUNDS
+    rounds = _QUICK_RACE_ROUNDS if looseness >= QUICK_FIT else _RACE_ROUNDS
     leader = max(
         (Ascent(rough, shares, looseness=looseness).advance(rounds) for shares in starts),
         key=Ascent.log_likelihood,

@@ -163,8 +163,8 @@ class DateEstimator:
     def prior(self, diploid: Bools | None = None) -> DateDistribution:
         """The default prior. Only a sample with `diploid` calls may well be of the present day.
 
-        Its oldest tenth is too thin for a panel that is built of such genomes, and would outvote them. So
-        any greater share of references from there moves that much of the prior to their times.
+        It makes very old dates so unlikely that a panel of old genomes would date everyone too young. So if
+        over a tenth of the references lie in its oldest tenth, that excess of the prior moves to their times.
         """
         smooth = default_prior(EDGES, self.settings.prior)
         ages = log_age(smooth.centres)

@@ -9,6 +9,7 @@ from tps_galaxy.errors import InputError, examples, how_many, log, require_choic
 from tps_galaxy.genotypes.samples import COLUMNS
 from tps_galaxy.io.tables.cells import PLUS_MINUS, is_missing, number_or_nan, plain
 from tps_galaxy.io.tables.samples.date_text import LAB_CODE, NAMES_ERA
+from tps_galaxy.io.tables.samples.dates import parse_method
 from tps_galaxy.io.tables.samples.titles import DATE_NAMES, NAMES, date_words, find_columns, title_key
 from tps_galaxy.io.tables.sheets import Table
 
@@ -44,6 +45,8 @@ def settle_columns(table: Table, chosen: Mapping[str, str]) -> tuple[Table, dict
     found = find_columns(titles, given)
     if "date" not in found | given and not is_own:
         given["date"] = _dates_by_content(table, found)
+    if "dating_method" not in found | given:
+        given["dating_method"] = _methods_by_content(table, titles)
     if "date_bp" not in given and _holds_ages(table, found := find_columns(titles, given)):
         given |= {"c14_age": found["date_bp"], "date_bp": None}
     found = find_columns(titles, given)
@@ -129,6 +132,15 @@ def _dates_by_content(table: Table, found: Mapping[str, int]) -> int | None:
             cells = [plain(cell[:80]) for cell in table.columns[column][:999]]
             if 2 * sum(bool(era.match(cell)) for cell in cells) >= len(cells):
                 return column
+    return None
+
+
+def _methods_by_content(table: Table, titles: list[str]) -> int | None:
+    """A bare "Method" may be the laboratory's, so most of its cells must name a way of dating."""
+    for column, title in enumerate(titles):
+        if title_key(title) in ("method", "datedby"):
+            methods = [method for method in map(parse_method, table.columns[column]) if method]
+            return column if 2 * methods.count("?") < len(methods) else None
     return None
 
 

@@ -41,7 +41,7 @@ def sample_dates(fields: Fields) -> pd.DataFrame:
     """The columns of `Samples` that say when. A row's first calendar date counts, or else its ages."""
     years = set().union(*(fields.cells(name) for name in (*DATE_NAMES, *_ERRORS, "c14_age")))
     decimal = decimal_mark(years, {*fields.cells("lat"), *fields.cells("lon")})
-    method = np.array(fields.parse("dating_method", _method), dtype=object)
+    method = np.array(fields.parse("dating_method", parse_method), dtype=object)
     fields.note(np.flatnonzero(method == "?"), "uncertain, as the method is not direct, context or modern")
     method[method == "?"] = "uncertain"
     sources = dict(_sources(fields, decimal))
@@ -123,7 +123,8 @@ def _first_known(best: Floats, other: Floats) -> Floats:
     return np.where(np.isnan(best), other, best)
 
 
-def _method(cell: str) -> str:
+def parse_method(cell: str) -> str:
+    """A value of `dating_method`, or "?" for a cell that names none."""
     if is_missing(cell):
         return ""
     return next((method for method, start in _METHODS.items() if re.match(start, plain(cell[:200]))), "?")
