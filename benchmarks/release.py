@@ -16,7 +16,7 @@ if __name__ == "__main__":
     )
     versions = {"this": TPS, "other": ["env", f"PYTHONPATH={sys.argv[2]}", *TPS]}
     for words, repeats in (
-        ("calibrate --genotypes paper.bed --samples paper.tsv --out {}.npz", 1),
+        ("calibrate --genotypes paper.bed --samples paper.tsv --out {}.npz", 3),
         ("date --genotypes others.bed --samples tenfold.tsv --panel {}.npz --out out.tsv", 5),
     ):
         commands = {

@@ -31,7 +31,7 @@ _GALAXY_TOOLS = (
 )
 _LOCAL_JOBS = {
     "runners": {"local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2}},
-    "execution": {"default": "local", "environments": {"local": {"runner": "local"}}},
+    "execution": {"default": "local", "environments": {"local": {"runner": "local", "local_slots": 2}}},
 }
 
 
