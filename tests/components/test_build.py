@@ -41,13 +41,6 @@ def test_surplus_components_are_merged_or_dropped(world, ks):
     assert (built.candidates["reason"] != "").all()
 
 
-def test_a_quick_sweep_ends_after_the_ancestries_that_exist():
-    world = simulate_world("enclaves")
-    built = build(world, k_max=10, quick=True)
-    assert built.swept.ks.max() == 5 + 2
-    assert world.sources_of(built.components) == TEMPORAL
-
-
 def test_frequencies_cover_all_snps_though_the_sweep_saw_few(world):
     built = build(world, sweep_snps=600, cohort_size=100)
     assert built.swept.components.frequencies.shape[0] == 600

@@ -68,7 +68,7 @@ def build_components(
     The admixture model is fitted to a cohort balanced in time, at `sweep_snps` SNPs, for each K from `k_min`
     to `k_max` or for `k` alone. Of those candidates, two or more are chosen by rule, or by name in `keep`.
     Their frequencies are then estimated at all SNPs from all soundly dated samples. A `quick` sweep stops
-    early, both within a fit and in K. It may keep a surplus component, which does a panel's dates no harm.
+    its fits early. It may keep a surplus component, which does a panel's dates no harm.
 
     >>> from tps_galaxy import simulate_transect
     >>> data = simulate_transect(100, snps=2000, oldest_bp=8000, youngest_bp=3000, missing=(0, 0.2))

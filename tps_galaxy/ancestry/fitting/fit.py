@@ -79,8 +79,7 @@ def sweep_ancestry(
 ) -> list[AncestryFit]:
     """An unsupervised `fit_ancestry` for each of `ks`, in that order, warm-started from the fit at K − 1.
 
-    A fit stops when a round gains `looseness` × 10⁻⁹ per allele in log-likelihood. From a looseness of
-    4,000, the sweep also ends once further components fit only noise.
+    A fit stops when a round gains `looseness` × 10⁻⁹ per allele in log-likelihood.
 
     >>> from tps_galaxy import simulate_transect
     >>> fits = sweep_ancestry(simulate_transect(60, snps=500).genotypes, ks=[2, 3])
@@ -88,8 +87,9 @@ def sweep_ancestry(
     True
     """
     search = Search(usable_snps(genotypes), starts=starts, ploidy=ploidy, engine=engine, seed=seed)
-    fit_of = {len(fit.profiles.names): fit for fit in search.unsupervised(sorted(set(ks)), looseness)}
-    return [fit_of[k] for k in ks if k in fit_of]
+    rising = sorted(set(ks))
+    fit_of = dict(zip(rising, search.unsupervised(rising, looseness), strict=True))
+    return [fit_of[k] for k in ks]
 
 
 @threaded

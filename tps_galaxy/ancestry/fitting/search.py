@@ -10,7 +10,7 @@ import pandas as pd
 
 from tps_galaxy.ancestry.admixture import run_admixture
 from tps_galaxy.ancestry.engines import ENGINES, alleles_per_call, require_size
-from tps_galaxy.ancestry.fitting.ascent import QUICK_FIT, Ascent, race
+from tps_galaxy.ancestry.fitting.ascent import Ascent, race
 from tps_galaxy.ancestry.fitting.cohort import Cohort, log_likelihood
 from tps_galaxy.ancestry.fitting.starts import (
     from_clusters,
@@ -84,10 +84,7 @@ class Search:
         return self.unsupervised(range(k, (k_max or k) + 1))
 
     def unsupervised(self, ks: Sequence[int], looseness: float = 1) -> list[AncestryFit]:
-        """A fit for each K, in rising order. Each also starts from the one before.
-
-        Quick fits end after two components in a row that fit only noise.
-        """
+        """A fit for each K, in rising order. Each also starts from the one before."""
         source, seen = self.genotypes.source, np.count_nonzero(self.cohort.counts.called)
         for k in ks:
             require_size(k, source)
@@ -138,7 +135,7 @@ class Search:
         rough = self.cohort.thinned(max(1, self.cohort.n_snps // _ROUGH_SNPS))
         called = self.cohort.counts.called
         all_places = principal_coordinates(rough, max(ks[-1] - 1, 1), rng)
-        before, totals = None, [-np.inf]
+        before = None
         for k in ks:
             places = all_places[:, : max(k - 1, 1)]
             if before is not None and before.shape[1] == k - 1:
@@ -151,10 +148,6 @@ class Search:
                 best = max(best, _reached(race(self.cohort, rough, [start], looseness)), key=_LOG_LIKELIHOOD)
             before = best.shares
             yield best
-            # By Akaike's criterion, a component must gain more than its number of parameters.
-            totals.append(best.log_likelihood)
-            if looseness >= QUICK_FIT and np.diff(totals[-3:]).max() < len(called) + self.cohort.n_snps:
-                return
 
     def _by_admixture(self, k: int, groups: Ints | None = None) -> _Optimum:
         def from_seed(seed: int) -> _Optimum:
